@@ -1,0 +1,143 @@
+// The shapes of the fused kernel that are compiled, and their launch.
+#include "gpu/fused_kernel.h"
+#include <initializer_list>
+
+// X(width, height, reads, blocks a compute unit that the compiler must leave room for)
+#ifdef HAS_TENSOR_COPY
+#define TENSOR_SHAPES(X) X(16, 8, tensor, 2) X(32, 8, tensor, 1) X(8, 16, tensor, 2)
+#else
+#define TENSOR_SHAPES(X)
+#endif
+#ifndef __HIP__
+#define ROOMY_SHAPES(X) X(16, 8, staged, 2) X(16, 16, staged, 1) // more than 64 KB of shared memory
+#else
+#define ROOMY_SHAPES(X)
+#endif
+#define PORTABLE_SHAPES(X) X(16, 16, cached, 1) X(32, 8, cached, 1) X(16, 8, cached, 2)
+// For studies: one that is short of registers, and the only staged one that fits AMD's LDS.
+#define STUDY_SHAPES(X) X(16, 8, cached, 3) X(8, 8, staged, 1)
+
+namespace {
+
+constexpr Reads cached = READS_CACHED, staged = READS_STAGED, tensor = READS_TENSOR;
+typedef void (*Kernel)(FusedArguments);
+
+ptrdiff_t first_point(const Operands &op) { return offset_of(&op, REACH, REACH, REACH); }
+
+bool rows_are_aligned(const Operands &op) {
+  for (const double *array : {op.u, op.mu, op.lambda, op.metric})
+    if ((uintptr_t)array % 16 != 0) return false;
+  return op.row % 2 == 0;
+}
+
+template <class T, Kernel KERNEL> const char *obstacle(const Operands *op) {
+  int device, most_shared;
+  hipFuncAttributes attributes;
+  hipError_t error = hipFuncGetAttributes(&attributes, (const void *)KERNEL);
+  if (error == hipSuccess) error = hipGetDevice(&device);
+  if (error == hipSuccess)
+    error = hipDeviceGetAttribute(&most_shared, hipDeviceAttributeMaxSharedMemoryPerBlock, device);
+  if (error != hipSuccess) return hipGetErrorString(error);
+  if (sizeof(typename T::Shared) > (size_t)most_shared)
+    return "it needs more shared memory than the device has";
+  if (op->component > UINT32_MAX) return "one component has more than 2^32 values";
+  if constexpr (T::READS == READS_TENSOR) {
+    if (!has_tensor_copy(attributes)) return "it needs a device and a build for sm_90 or later";
+    if (!rows_are_aligned(*op)) return "it needs rows that start on multiples of 16 bytes";
+  }
+  return nullptr;
+}
+
+template <class T> hipError_t describe_arrays(FusedArguments &a, const Operands &op) {
+  ptrdiff_t first = first_point(op);
+  a.op = op;
+  a.first_point = first;
+  a.jacobian = op.jacobian - first;
+  a.medium[0] = op.mu - first;
+  a.medium[1] = op.lambda - first;
+  for (int c = 0; c < 4; c++) a.medium[2 + c] = op.metric + c * op.component - first;
+  for (int c = 0; c < 3; c++) {
+    a.u[c] = op.u + c * op.component - first;
+    a.lu[c] = op.lu + c * op.component - first;
+  }
+  if constexpr (T::READS == READS_TENSOR) {
+    RETURN_ON_ERROR(map_tensor(&a.u_map, op, a.u[0], 3, T::PITCH, T::ROWS));
+    RETURN_ON_ERROR(map_tensor(&a.mu_map, op, a.medium[0], 1, T::PITCH, T::ROWS));
+    RETURN_ON_ERROR(map_tensor(&a.lambda_map, op, a.medium[1], 1, T::PITCH, T::ROWS));
+    RETURN_ON_ERROR(map_tensor(&a.metric_map, op, a.medium[2], 4, T::PITCH, T::ROWS));
+  }
+  return hipSuccess;
+}
+
+template <class T, Kernel KERNEL> int launch_fused(const Application *application) {
+  constexpr int SHARED_BYTES = sizeof(typename T::Shared), MOST_TILES_J = 65535;
+  const Operands &op = *application->op;
+  int device, units, blocks_a_unit;
+  RETURN_ON_ERROR(allow_shared_bytes((const void *)KERNEL, SHARED_BYTES));
+  RETURN_ON_ERROR(hipGetDevice(&device));
+  RETURN_ON_ERROR(hipDeviceGetAttribute(&units, hipDeviceAttributeMultiprocessorCount, device));
+  RETURN_ON_ERROR(hipOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_a_unit, KERNEL, T::THREADS,
+                                                               SHARED_BYTES));
+
+  FusedArguments a;
+  RETURN_ON_ERROR(describe_arrays<T>(a, op));
+  a.part = application->part;
+  int tiles_i = ceil_div(op.nx, T::WIDTH), tiles_j = ceil_div(op.ny, T::HEIGHT);
+  a.piece_length = best_piece_length(&op, (long)tiles_i * tiles_j * SIDES_PER_LAUNCH,
+                                     units * max_int(blocks_a_unit, 1));
+  for (a.first_side = TOP; a.first_side <= BOTTOM; a.first_side += SIDES_PER_LAUNCH) {
+    for (int slot = 0; slot < SIDES_PER_LAUNCH; slot++)
+      a.closures[slot] = application->closures[a.first_side + slot];
+    for (a.first_tile_j = 0; a.first_tile_j < tiles_j; a.first_tile_j += MOST_TILES_J) {
+      dim3 grid(tiles_i * SIDES_PER_LAUNCH, min_int(tiles_j - a.first_tile_j, MOST_TILES_J),
+                ceil_div(planes_of_longer_side(&op), a.piece_length));
+      RETURN_ON_ERROR(launch(KERNEL, grid, dim3(T::THREADS), SHARED_BYTES,
+                             (hipStream_t)application->stream, a));
+    }
+  }
+  return hipSuccess;
+}
+
+template <class T, Kernel KERNEL> constexpr GpuKernel entry(const char *name, int min_blocks) {
+  return {name,
+          -1,
+          T::WIDTH,
+          T::HEIGHT,
+          T::THREADS,
+          T::READS,
+          min_blocks,
+          sizeof(typename T::Shared),
+          obstacle<T, KERNEL>,
+          launch_fused<T, KERNEL>};
+}
+
+} // namespace
+
+#define NAME(width, height, reads, blocks) sw4ck_fused_##width##x##height##_##reads##_b##blocks
+#define KERNEL(width, height, reads, blocks)                                                       \
+  extern "C" __global__ void BOUNDS((width) * (height), blocks)                                    \
+      NAME(width, height, reads, blocks)(const IN_PLACE FusedArguments arguments) {                \
+    fused_block<Tile<width, height, reads>>(arguments);                                            \
+  }
+#define ENTRY(width, height, reads, blocks)                                                        \
+  entry<Tile<width, height, reads>, NAME(width, height, reads, blocks)>(                           \
+      TEXT_OF(NAME(width, height, reads, blocks)), blocks),
+
+#define ALL_SHAPES(X) TENSOR_SHAPES(X) ROOMY_SHAPES(X) PORTABLE_SHAPES(X) STUDY_SHAPES(X)
+
+ALL_SHAPES(KERNEL)
+
+const GpuKernel *sw4ck_fused_kernels(void) {
+  static const GpuKernel kernels[] = {ALL_SHAPES(ENTRY){}};
+  return kernels;
+}
+
+const GpuKernel *sw4ck_default_kernel(const Operands *op) {
+  // Without the copy engine, deep grids gain more from a smaller rim than from a second block.
+  constexpr int DEEP = 64;
+  for (const GpuKernel *kernel = sw4ck_fused_kernels(); kernel->name; kernel++) {
+    bool for_thin_grids = kernel->reads == READS_STAGED && kernel->min_blocks > 1;
+    if (!(for_thin_grids && op->nz >= DEEP) && !kernel->obstacle(op)) return kernel;
+  }
+  return nullptr;
+}

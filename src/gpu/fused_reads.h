@@ -1,0 +1,116 @@
+// How a block of the fused kernel gets u and the coefficients: all that differs between Reads.
+#pragma once
+
+#include "gpu/fused_tile.h"
+
+DEVICE Vec read_global(const double *const array[3], unsigned at) {
+  return vec(array[0][at], array[1][at], array[2][at]);
+}
+
+// u at `shift` from a column, on source n, which is staged in `plane`
+template <class T>
+DEVICE Vec read_u(const March<T> &m, const Column &c, int shift, int n,
+                  const typename T::Plane *plane) {
+  if (T::IN_SHARED) return load_vec(plane->u + c.cell + shift, T::CELLS);
+  return read_global(m.arrays.u, c.at + shift + n * m.step);
+}
+
+template <class T>
+DEVICE void read_across(Vec u[5], const March<T> &m, const Column &c, int n, int step) {
+  UNROLL
+  for (int d = 0; d < 5; d++) u[d] = read_u(m, c, (d - REACH) * step, n, m.ring[REACH]);
+}
+
+template <class T> DEVICE void read_down(Vec u[5], const March<T> &m, const Column &c, int n) {
+  UNROLL
+  for (int d = 0; d < 5; d++)
+    u[d] = read_u(m, c, 0, d == REACH ? n : clamp_source(m.segment, n + d - REACH), m.ring[d]);
+}
+
+template <class T>
+DEVICE void read_closure_planes(Vec u[CLOSURE_REACH], const March<T> &m, const Column &c) {
+  UNROLL
+  for (int q = 0; q < CLOSURE_REACH; q++) u[q] = read_u(m, c, 0, q, m.shared.ring + q);
+}
+
+template <class T> DEVICE Point read_point(const March<T> &m, const Column &c, int n) {
+  double v[MEDIUM_FIELDS];
+  UNROLL
+  for (int f = 0; f < MEDIUM_FIELDS; f++)
+    v[f] = T::IN_SHARED ? m.shared.media[f][c.cell]
+                        : m.arrays.medium[f][c.at + clamp_source(m.segment, n) * m.step];
+  return make_point(Medium{v[0], v[1], v[2], v[3], v[4], v[5]}, c.sx, c.sy, m.segment.direction);
+}
+
+template <class T> DEVICE const double *jacobian_of(const March<T> &m, int n) {
+  return m.arrays.jacobian + (m.own.at + max_int(n, 0) * m.step);
+}
+
+template <class T> DEVICE void request_field(March<T> &m, void *to, const TensorMap &map, int n) {
+  request_box(to, &map, m.i, m.j, REACH + m.segment.origin + n * m.segment.direction,
+              &m.shared.arrivals);
+}
+
+template <class T> DEVICE void request_plane(March<T> &m, int n, typename T::Plane *to) {
+  if constexpr (T::READS == READS_TENSOR) {
+    request_field(m, to, m.arrays.u_map, n);
+  } else {
+    UNROLL
+    for (int copy = 0; copy < T::COPIES; copy++) {
+      int cell = copy * T::THREADS + threadIdx.x;
+      if (copy == T::COPIES - 1 && cell >= T::CELLS) break;
+      UNROLL
+      for (int c = 0; c < 3; c++)
+        copy_async(to->u + c * T::CELLS + cell, m.arrays.u[c] + (m.copy_from[copy] + n * m.step));
+    }
+  }
+}
+
+// Threads copy just the coefficients that they will read, so these need no barrier.
+template <class T> DEVICE void request_column(March<T> &m, const Column &c, int n) {
+  UNROLL
+  for (int f = 0; f < MEDIUM_FIELDS; f++)
+    copy_async(&m.shared.media[f][c.cell], m.arrays.medium[f] + (c.at + n * m.step));
+}
+
+// Asks for the coefficients of source n, if there is one, and for `planes` planes of u from
+// source `first`, which go to `to`.
+template <class T>
+DEVICE void request_source(March<T> &m, int n, int first, int planes, typename T::Plane *to) {
+  bool exists = n < m.segment.sources;
+  if constexpr (T::READS == READS_TENSOR) {
+    if (m.warp != T::THREADS / 32 - 1 || !leads_warp()) return; // the last warp has no rim
+    if (exists) {
+      request_field(m, m.shared.media[0], m.arrays.mu_map, n);
+      request_field(m, m.shared.media[1], m.arrays.lambda_map, n);
+      request_field(m, m.shared.media[2], m.arrays.metric_map, n);
+    }
+    announce_bytes(&m.shared.arrivals, exists * sizeof m.shared.media + planes * sizeof *to);
+  } else if (T::IN_SHARED && exists) {
+    request_column(m, m.own, n);
+    if (m.on_rim && is_target(m.segment, n)) request_column(m, m.rim, n);
+  }
+  ROLLED
+  for (int p = 0; T::IN_SHARED && p < planes; p++) request_plane(m, first + p, to + p);
+}
+
+template <class T> DEVICE void request_jacobian(March<T> &m, int n) {
+  if (T::IN_SHARED) copy_async(&m.shared.jacobian[threadIdx.x], jacobian_of(m, n));
+}
+
+template <class T> DEVICE double read_jacobian(const March<T> &m, int n) {
+  return T::IN_SHARED ? m.shared.jacobian[threadIdx.x] : *jacobian_of(m, n);
+}
+
+template <class T> DEVICE void prepare_requests(March<T> &m) {
+  if constexpr (T::READS == READS_TENSOR) {
+    m.warp = warp_uniform(threadIdx.x / 32);
+    if (threadIdx.x == 0) init_arrivals(&m.shared.arrivals);
+    __syncthreads();
+  }
+}
+
+template <class T> DEVICE void await_source(March<T> &m, int n) {
+  if (T::IN_SHARED) await_copies();
+  if constexpr (T::READS == READS_TENSOR) await_boxes(&m.shared.arrivals, n);
+}

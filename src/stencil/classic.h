@@ -1,0 +1,131 @@
+// The operator evaluated directly at one point, term by term as docs/operator.md writes it.
+#pragma once
+
+#include "stencil/point.h"
+
+// A place in the grid, and how Dr is taken there.
+typedef struct {
+  const Operands *op;
+  int i, j, k;
+  const Closure *closure; // NULL where Dr is centred
+  int depth;              // planes between k and the closure's boundary
+  int direction;          // away from that boundary: 1 or -1
+} Site;
+
+POINTWISE Site moved(Site s, int di, int dj, int planes) {
+  s.i += di;
+  s.j += dj;
+  s.k += planes * s.direction;
+  s.depth += planes;
+  return s;
+}
+
+POINTWISE const double *u_at(Site s) { return s.op->u + offset_of(s.op, s.i, s.j, s.k); }
+
+POINTWISE Point point_at(Site s) {
+  return make_point(load_medium(s.op, offset_of(s.op, s.i, s.j, s.k)), load(s.op->sx + s.i),
+                    splat(s.op->sy[s.j]), s.direction);
+}
+
+POINTWISE Vec centred_du(Site s, ptrdiff_t step) {
+  Vec u[5];
+  load_line(u, u_at(s), step, s.op->component);
+  return first_difference(u);
+}
+
+POINTWISE Vec closure_row(Site s, const double weights[CLOSURE_REACH]) {
+  Vec column[CLOSURE_REACH];
+  load_column(column, u_at(moved(s, 0, 0, -s.depth)), s.direction * s.op->plane, s.op->component);
+  return table_row(weights, column);
+}
+
+POINTWISE Vec dr_u(Site s, bool closed) {
+  return closed ? closure_row(s, s.closure->first[s.depth]) : centred_du(s, s.op->plane);
+}
+
+POINTWISE Vec fr_at(Site s) {
+  return vertical_flux(point_at(s), centred_du(s, 1), centred_du(s, s.op->row));
+}
+
+// Gp(Cp) u + Dp Fp, or the same along q with x and y swapped.
+POINTWISE Vec terms_along(Site s, bool closed, bool along_q) {
+  Stiffness c[5];
+  Vec u[5], f[5];
+  UNROLL
+  for (int n = 0; n < 5; n++) {
+    Site near = along_q ? moved(s, 0, n - 2, 0) : moved(s, n - 2, 0, 0);
+    Point p = along_q ? swap_directions(point_at(near)) : point_at(near);
+    c[n] = horizontal_stiffness(p);
+    if (n == 2) continue;
+    Vec across = centred_du(near, along_q ? 1 : s.op->row), r = dr_u(near, closed);
+    f[n] =
+        along_q ? horizontal_flux(p, swap_xy(across), swap_xy(r)) : horizontal_flux(p, across, r);
+  }
+  load_line(u, u_at(s), along_q ? s.op->row : 1, s.op->component);
+  if (along_q) swap_line(u);
+  return horizontal_terms(c, u, f);
+}
+
+// Gr(Cr) u + Dr Fr
+POINTWISE Vec centred_vertical_terms(Site s) {
+  Symmetric c[5];
+  Vec u[5], f[5];
+  UNROLL
+  for (int n = 0; n < 5; n++) {
+    c[n] = vertical_stiffness(point_at(moved(s, 0, 0, n - 2)), 1.0 / 6);
+    if (n != 2) f[n] = fr_at(moved(s, 0, 0, n - 2));
+  }
+  real xx[5], yy[5], zz[5], xy[5], xz[5], yz[5];
+#define WEIGHTS_OF(entry)                                                                          \
+  second_weights(entry, c[0].entry, c[1].entry, c[2].entry, c[3].entry, c[4].entry)
+  WEIGHTS_OF(xx), WEIGHTS_OF(yy), WEIGHTS_OF(zz), WEIGHTS_OF(xy), WEIGHTS_OF(xz), WEIGHTS_OF(yz);
+#undef WEIGHTS_OF
+  load_line(u, u_at(s), s.op->plane, s.op->component);
+  Vec sum = first_difference(f);
+  UNROLL
+  for (int n = 0; n < 5; n++) {
+    if (n == 2) continue;
+    Symmetric w = {xx[n], yy[n], zz[n], xy[n], xz[n], yz[n]};
+    sum = matrix_mad(w, vec_sub(u[n], u[2]), sum);
+  }
+  return sum;
+}
+
+// g(k) Cr(1) u(0) + sum over m of (Cr(m) sum over q of A(k,q,m) u(q) + B(k,m) Fr(m))
+POINTWISE Vec closure_vertical_terms(Site s) {
+  Site boundary = moved(s, 0, 0, -s.depth);
+  Vec ghost = load_vec(u_at(moved(boundary, 0, 0, -1)), s.op->component);
+  Vec sum = matrix_mad(vertical_stiffness(point_at(boundary), s.closure->ghost[s.depth]), ghost,
+                       vec_zero());
+  ROLLED
+  for (int m = 0; m < CLOSURE_REACH; m++) {
+    Site source = moved(boundary, 0, 0, m);
+    sum = matrix_mad(vertical_stiffness(point_at(source), 1.0),
+                     closure_row(s, s.closure->second[m][s.depth]), sum);
+    sum = vec_mad(splat(s.closure->first[s.depth][m]), fr_at(source), sum);
+  }
+  return sum;
+}
+
+// J L u
+POINTWISE Vec classic_terms(Site s, bool closed) {
+  Vec vertical = closed ? closure_vertical_terms(s) : centred_vertical_terms(s);
+  return add_horizontal(load(s.op->sx + s.i), terms_along(s, closed, false), splat(s.op->sy[s.j]),
+                        terms_along(s, closed, true), vertical);
+}
+
+// Does one of the five kernels' work at a point. `closure` is that kernel's own, if it has one.
+POINTWISE void classic_point(const Operands *op, const Closure *closure, int kernel, int i, int j,
+                             int k) {
+  bool bottom = kernel == CLASSIC_BOTTOM, closed = bottom || kernel == CLASSIC_TOP;
+  Site site = {op, i, j, k, closure, bottom ? op->nz - 1 - k : k, bottom ? -1 : 1};
+  Vec terms = classic_terms(site, closed);
+  ptrdiff_t at = offset_of(op, i, j, k);
+  if (closed) {
+    update_point(op, at, terms, op->nx - i);
+    return;
+  }
+  Vec change = increment(op->update, terms, load(op->jacobian + at));
+  real one = kernel == 1 ? change.x : kernel == 2 ? change.y : change.z;
+  update_lu(op->update, op->lu + at + (kernel - 1) * op->component, one, op->nx - i);
+}

@@ -1,0 +1,80 @@
+// What one application of the operator reads and writes. Indices count from 0.
+#pragma once
+
+#include "stencil/portable.h"
+#include "sw4ck.h"
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { TOP, BOTTOM };
+enum {
+  REACH = 2,          // points that the centred stencil reads each way
+  CLOSURE_PLANES = 6, // planes on which a closure replaces it
+  CLOSURE_REACH = 8,  // planes that a closure reads, besides the ghost plane
+};
+enum { MAX_EXTENT = 1 << 30 }; // of one direction, and of a plane: offsets in a plane are ints
+
+// Planes count inward from the boundary.
+typedef struct __attribute__((aligned(16))) {
+  double second[CLOSURE_REACH][CLOSURE_PLANES][CLOSURE_REACH]; // A as [m][k][q]
+  double first[CLOSURE_PLANES][CLOSURE_REACH];                 // B as [k][q]
+  double ghost[CLOSURE_PLANES];                                // g
+} Closure;
+
+// Each pointer addresses the first computed point; halos and ghost planes lie around it.
+typedef struct {
+  int nx, ny, nz;
+  int row; // strides, in doubles
+  ptrdiff_t plane, component;
+  const double *u, *mu, *lambda, *metric, *jacobian, *sx, *sy;
+  double *lu;
+  sw4ck_update update;
+  bool closed[2]; // TOP, BOTTOM
+} Operands;
+
+// Splits an application in two, so that the inner tiles can run while halos are on their way.
+typedef enum { ALL_TILES, INNER_TILES, OUTER_TILES } TileSet;
+typedef struct {
+  TileSet tiles;
+  bool pending[2][2]; // halos awaited, as [i or j][low or high]
+} Part;
+
+typedef struct {
+  const Operands *op;
+  const Closure *closures; // TOP and BOTTOM
+  Part part;               // fused kernels only
+  void *stream;            // GPU only
+  void (*poll)(void *);    // CPU only, optional: the calling thread runs it between planes
+  void *poll_argument;
+} Application;
+
+POINTWISE ptrdiff_t offset_of(const Operands *op, int i, int j, int k) {
+  return i + (ptrdiff_t)j * op->row + k * op->plane;
+}
+
+POINTWISE bool part_has_tile(const Part *part, const Operands *op, int i, int j, int width,
+                             int height) {
+  if (part->tiles == ALL_TILES) return true;
+  bool outer = (part->pending[0][0] && i < REACH) || (part->pending[1][0] && j < REACH) ||
+               (part->pending[0][1] && i + width + REACH > op->nx) ||
+               (part->pending[1][1] && j + height + REACH > op->ny);
+  return outer == (part->tiles == OUTER_TILES);
+}
+
+POINTWISE int fewest_planes(bool top, bool bottom) {
+  if (top && bottom) return 2 * CLOSURE_PLANES;
+  return top || bottom ? CLOSURE_REACH : 1;
+}
+
+// SW4CK's five kernels: top closure, one component each of the centred planes, bottom closure.
+enum { CLASSIC_KERNELS = 5, CLASSIC_TOP = 0, CLASSIC_BOTTOM = 4 };
+typedef struct {
+  int first, count;
+} Span;
+
+POINTWISE Span classic_planes(const Operands *op, int kernel) {
+  int top = op->closed[TOP] ? CLOSURE_PLANES : 0, bottom = op->closed[BOTTOM] ? CLOSURE_PLANES : 0;
+  Span above = {0, top}, centred = {top, op->nz - top - bottom}, below = {op->nz - bottom, bottom};
+  if (kernel == CLASSIC_TOP) return above;
+  return kernel == CLASSIC_BOTTOM ? below : centred;
+}

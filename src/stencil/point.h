@@ -1,0 +1,198 @@
+// The operator's formulas at one point, in the notation of docs/operator.md.
+//
+// A "line" is five values along one direction, at offsets -2..2. Formulas are written for the
+// p direction; q is p with the x and y components swapped.
+#pragma once
+
+#include "stencil/operands.h"
+#include "stencil/real.h"
+
+// The coefficient arrays' values at a point.
+typedef struct {
+  real mu, lambda, m1, m2, m3, m4;
+} Medium;
+
+typedef struct {
+  real mu, lambda, m1, sx, sy;
+  Vec a;
+} Point;
+
+// The two distinct entries of the diagonal matrix Cp.
+typedef struct __attribute__((aligned(16))) {
+  real along, across;
+} Stiffness;
+
+typedef struct {
+  real xx, yy, zz, xy, xz, yz;
+} Symmetric;
+
+POINTWISE Vec load_vec(const double *from, ptrdiff_t component) {
+  return vec(load(from), load(from + component), load(from + 2 * component));
+}
+
+POINTWISE void store_vec(double *to, ptrdiff_t component, Vec v) {
+  store(to, v.x), store(to + component, v.y), store(to + 2 * component, v.z);
+}
+
+POINTWISE void load_line(Vec line[5], const double *centre, ptrdiff_t step, ptrdiff_t component) {
+  UNROLL
+  for (int n = 0; n < 5; n++) line[n] = load_vec(centre + (n - 2) * step, component);
+}
+
+POINTWISE Medium load_medium(const Operands *op, ptrdiff_t at) {
+  Vec m = load_vec(op->metric + op->component + at, op->component);
+  Medium medium = {load(op->mu + at), load(op->lambda + at), load(op->metric + at), m.x, m.y, m.z};
+  return medium;
+}
+
+// Counting planes upward (direction -1) turns Dr into -Dr. The terms with a single Dr are just
+// those with a single factor m1, so negating m1 makes up for it.
+POINTWISE Point make_point(Medium m, real sx, real sy, double direction) {
+  Point p = {m.mu, m.lambda, direction * m.m1, sx, sy, vec(m.m2 * sx, m.m3 * sy, m.m4)};
+  return p;
+}
+
+POINTWISE Point swap_directions(Point p) {
+  Point swapped = {p.mu, p.lambda, p.m1, p.sy, p.sx, swap_xy(p.a)};
+  return swapped;
+}
+
+POINTWISE void swap_line(Vec line[5]) {
+  UNROLL
+  for (int n = 0; n < 5; n++) line[n] = swap_xy(line[n]);
+}
+
+// D f = 2/3 (f1 - f-1) - 1/12 (f2 - f-2)
+POINTWISE Vec first_difference(const Vec f[5]) {
+  return vec_mad(splat(2.0 / 3), vec_sub(f[3], f[1]),
+                 vec_scale(splat(1.0 / 12), vec_sub(f[0], f[4])));
+}
+
+// The weights of 6 G(c) f = sum of w_n (f_n - f_0); w[2] is not used.
+POINTWISE void second_weights(real w[5], real c0, real c1, real c2, real c3, real c4) {
+  w[0] = mad(-0.75, c2 + c0, c1);
+  w[1] = mad(3.0, c2 + c1, c0 + c3);
+  w[3] = mad(3.0, c2 + c3, c4 + c1);
+  w[4] = mad(-0.75, c2 + c4, c3);
+}
+
+// 6 Gp(Cp) u
+POINTWISE Vec second_difference(const Stiffness c[5], const Vec u[5]) {
+  real along[5], across[5];
+  second_weights(along, c[0].along, c[1].along, c[2].along, c[3].along, c[4].along);
+  second_weights(across, c[0].across, c[1].across, c[2].across, c[3].across, c[4].across);
+  Vec d = vec_sub(u[0], u[2]);
+  Vec sum = vec(along[0] * d.x, across[0] * d.y, across[0] * d.z);
+  UNROLL
+  for (int n = 1; n < 5; n++) {
+    if (n == 2) continue;
+    d = vec_sub(u[n], u[2]);
+    sum = vec(mad(along[n], d.x, sum.x), mad(across[n], d.y, sum.y), mad(across[n], d.z, sum.z));
+  }
+  return sum;
+}
+
+// Gp(Cp) u + Dp Fp
+POINTWISE Vec horizontal_terms(const Stiffness c[5], const Vec u[5], const Vec flux[5]) {
+  return vec_mad(splat(1.0 / 6), second_difference(c, u), first_difference(flux));
+}
+
+// Cp = m1^2 sx diag(2 mu + lambda, mu, mu)
+POINTWISE Stiffness horizontal_stiffness(Point p) {
+  real scale = p.m1 * p.m1 * p.sx;
+  Stiffness c = {scale * mad(2.0, p.mu, p.lambda), scale * p.mu};
+  return c;
+}
+
+// Fp = m1 (N(e1,e2) Q + N(e1,a) R), from dq = Dq u and r = Dr u
+POINTWISE Vec horizontal_flux(Point p, Vec dq, Vec r) {
+  real to_q = p.m1 * p.sy, mu = p.m1 * p.mu, lambda = p.m1 * p.lambda;
+  return vec(mad(lambda, mad(to_q, dq.y, vec_dot(p.a, r)), (mu + mu) * (p.a.x * r.x)),
+             mu * mad(to_q, dq.x, mad(p.a.y, r.x, p.a.x * r.y)), mu * mad(p.a.z, r.x, p.a.x * r.z));
+}
+
+// Fr = N(a,e1) P + N(a,e2) Q, from dp = Dp u and dq = Dq u
+POINTWISE Vec vertical_flux(Point p, Vec dp, Vec dq) {
+  real to_p = p.m1 * p.sx, to_q = p.m1 * p.sy;
+  real dilation = p.lambda * mad(to_p, dp.x, to_q * dq.y);
+  real mu_p = p.mu * to_p, mu_q = p.mu * to_q;
+  Vec f = vec_mad(mu_p * p.a.x, dp, vec_mad(mu_q * p.a.y, dq, vec_scale(dilation, p.a)));
+  return vec(mad(mu_p, vec_dot(p.a, dp), f.x), mad(mu_q, vec_dot(p.a, dq), f.y), f.z);
+}
+
+// scale Cr, where Cr = (lambda + mu) a a' + mu |a|^2 I
+POINTWISE Symmetric vertical_stiffness(Point p, double scale) {
+  Vec b = vec_scale(scale * (p.lambda + p.mu), p.a);
+  real diagonal = scale * p.mu * vec_dot(p.a, p.a);
+  Symmetric c = {mad(b.x, p.a.x, diagonal),
+                 mad(b.y, p.a.y, diagonal),
+                 mad(b.z, p.a.z, diagonal),
+                 b.x * p.a.y,
+                 b.x * p.a.z,
+                 b.y * p.a.z};
+  return c;
+}
+
+POINTWISE Vec matrix_mad(Symmetric c, Vec v, Vec add) {
+  add = vec_mad(v.z, vec(c.xz, c.yz, c.zz), add);
+  add = vec_mad(v.y, vec(c.xy, c.yy, c.yz), add);
+  return vec_mad(v.x, vec(c.xx, c.xy, c.xz), add);
+}
+
+// sx along_p + sy along_q, where along_q still has x and y swapped
+POINTWISE Vec add_horizontal(real sx, Vec along_p, real sy, Vec along_q, Vec add) {
+  return vec_mad(sx, along_p, vec_mad(sy, swap_xy(along_q), add));
+}
+
+POINTWISE void load_column(Vec column[CLOSURE_REACH], const double *boundary, ptrdiff_t step,
+                           ptrdiff_t component) {
+  UNROLL
+  for (int q = 0; q < CLOSURE_REACH; q++) column[q] = load_vec(boundary + q * step, component);
+}
+
+// One row of a closure table times the eight planes next to the boundary.
+POINTWISE Vec table_row(const double weights[CLOSURE_REACH], const Vec column[CLOSURE_REACH]) {
+  Vec sum = vec_scale(splat(weights[0]), column[0]);
+  UNROLL
+  for (int q = 1; q < CLOSURE_REACH; q++) sum = vec_mad(splat(weights[q]), column[q], sum);
+  return sum;
+}
+
+// What is added to lu, or replaces it, given the sum of terms J L u.
+POINTWISE Vec increment(sw4ck_update update, Vec terms, real jacobian) {
+  return vec_scale((update == SW4CK_SUBTRACT ? -1.0 : 1.0) / jacobian, terms);
+}
+
+// Updates the first `count` lanes of one component of lu.
+POINTWISE void update_lu(sw4ck_update update, double *lu, real change, int count) {
+  if (count >= LANES) {
+    store(lu, update == SW4CK_ASSIGN ? change : load(lu) + change);
+    return;
+  }
+  double lanes[LANES];
+  store(lanes, change);
+  for (int n = 0; n < count; n++) lu[n] = update == SW4CK_ASSIGN ? lanes[n] : lu[n] + lanes[n];
+}
+
+POINTWISE void update_components(const Operands *op, ptrdiff_t at, Vec change, int count) {
+  double *lu = op->lu + at;
+  if (count < LANES) {
+    update_lu(op->update, lu, change.x, count);
+    update_lu(op->update, lu + op->component, change.y, count);
+    update_lu(op->update, lu + 2 * op->component, change.z, count);
+    return;
+  }
+  if (op->update != SW4CK_ASSIGN) change = vec_add(load_vec(lu, op->component), change);
+  store_vec(lu, op->component, change);
+}
+
+POINTWISE void update_point(const Operands *op, ptrdiff_t at, Vec terms, int count) {
+  update_components(op, at, increment(op->update, terms, load(op->jacobian + at)), count);
+}
+
+// An application's memory traffic at a point, with next to none of its arithmetic.
+POINTWISE void stream_point(const Operands *op, ptrdiff_t at, int count) {
+  Medium m = load_medium(op, at);
+  real sum = (m.mu + m.lambda) + (m.m1 + m.m2) + (m.m3 + m.m4) + load(op->jacobian + at);
+  update_components(op, at, vec_scale(sum, load_vec(op->u + at, op->component)), count);
+}
