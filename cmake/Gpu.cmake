@@ -1,0 +1,50 @@
+# Chooses the GPU compiler, and keeps what it says of each kernel's registers.
+# Sets GPU_LANGUAGE (HIP, CUDA or empty) and defines gpu_sources().
+
+if(ENABLE_HIP AND ENABLE_CUDA)
+  message(FATAL_ERROR "Choose one of ENABLE_HIP and ENABLE_CUDA")
+elseif(ENABLE_HIP)
+  set(GPU_LANGUAGE HIP)
+  set(default_architectures gfx906 gfx908 gfx90a)
+  set(GPU_FLAGS -ffp-contract=off)
+elseif(ENABLE_CUDA)
+  set(GPU_LANGUAGE CUDA)
+  set(default_architectures 80 90)
+  set(GPU_FLAGS --fmad=false -Xptxas=-v)
+else()
+  return()
+endif()
+
+# Left to itself, CMake picks an architecture that no such machine has.
+if(NOT CMAKE_${GPU_LANGUAGE}_ARCHITECTURES AND NOT (ENABLE_CUDA AND DEFINED ENV{CUDAARCHS}))
+  set(CMAKE_${GPU_LANGUAGE}_ARCHITECTURES ${default_architectures} CACHE STRING "GPU architectures" FORCE)
+endif()
+set(CMAKE_${GPU_LANGUAGE}_STANDARD 17)
+set(CMAKE_${GPU_LANGUAGE}_VISIBILITY_PRESET hidden)
+enable_language(${GPU_LANGUAGE})
+set(GPU_ARCHITECTURES ${CMAKE_${GPU_LANGUAGE}_ARCHITECTURES})
+list(PREPEND CMAKE_${GPU_LANGUAGE}_COMPILER_LAUNCHER sh ${CMAKE_CURRENT_LIST_DIR}/record-resources.sh)
+add_compile_definitions(SW4CK_GPU)
+
+if(ENABLE_HIP)
+  # Remarks do not name their architecture; the command lines that -v prints between them do.
+  if(CMAKE_HIP_COMPILER_VERSION VERSION_GREATER_EQUAL 15)
+    list(APPEND GPU_FLAGS -Rpass-analysis=kernel-resource-usage -fno-caret-diagnostics -v)
+  endif()
+  string(REPLACE ";" " " architectures "${GPU_ARCHITECTURES}")
+  add_compile_definitions("$<$<COMPILE_LANGUAGE:HIP>:SW4CK_ARCHITECTURES=\"${architectures}\">")
+  find_library(GPU_RUNTIME amdhip64 HINTS ${CMAKE_HIP_COMPILER_ROCM_ROOT}/lib REQUIRED)
+  find_library(ROCTX_LIBRARY roctx64 HINTS ${CMAKE_HIP_COMPILER_ROCM_ROOT}/lib)
+  find_path(ROCTX_INCLUDE roctracer/roctx.h HINTS ${CMAKE_HIP_COMPILER_ROCM_ROOT}/include)
+else()
+  # The shared runtime is the one whose streams and current device a caller of the library has.
+  find_package(CUDAToolkit REQUIRED)
+  set(GPU_RUNTIME ${CUDA_cudart_LIBRARY})
+  set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
+endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:${GPU_LANGUAGE}>:${GPU_FLAGS}>")
+
+function(gpu_sources target)
+  add_library(${target} OBJECT ${ARGN})
+  set_source_files_properties(${ARGN} PROPERTIES LANGUAGE ${GPU_LANGUAGE})
+endfunction()

@@ -1,0 +1,3 @@
+# NVIDIA H100 and H200 (the tensor kernels need CUDA 12.5).
+set(ENABLE_CUDA ON CACHE BOOL "")
+set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "")

@@ -1,0 +1,3 @@
+# AMD MI210, MI250 and MI250X, with a standard ROCm installation.
+set(ENABLE_HIP ON CACHE BOOL "")
+set(CMAKE_HIP_ARCHITECTURES gfx90a CACHE STRING "")

@@ -1,0 +1,153 @@
+#include "device/gpu_queue.h"
+#include "device/pass.h"
+#include "stencil/point.h"
+#include <stdio.h>
+#include <string.h>
+
+#if defined(__CUDACC__)
+#include <nvtx3/nvToolsExt.h>
+#define range_push nvtxRangePushA
+#define range_pop nvtxRangePop
+#elif defined(SW4CK_ROCTX)
+#include <roctracer/roctx.h>
+#define range_push roctxRangePushA
+#define range_pop roctxRangePop
+#else
+#define range_push(name) 0
+#define range_pop() 0
+#endif
+
+hipStream_t gpu_queue;
+Totals *gpu_block_totals;
+
+bool gpu_check(hipError_t error, const char *what) {
+  if (error == hipSuccess) return true;
+  (void)hipGetLastError();
+  return fail(MACHINE_FAILED, "the GPU failed in %s: %s", what, hipGetErrorString(error));
+}
+
+POINTWISE void stream_floor_run(const Operands *op, int i, int, int j, int k, Totals *) {
+  stream_point(op, offset_of(op, i, j, k), 1);
+}
+DEFINE_PASS(stream_floor, Operands, false)
+
+namespace {
+
+hipStream_t side_queue;
+hipEvent_t marks[MARKS];
+int open_index = -1;
+
+int count(const char **why_none) {
+  int devices = 0;
+  hipError_t error = hipGetDeviceCount(&devices);
+  *why_none = error == hipSuccess ? "no device is visible" : hipGetErrorString(error);
+  return error == hipSuccess ? devices : 0;
+}
+
+void describe(int index, DeviceInfo *info) {
+  hipDeviceProp_t p;
+  int driver, runtime;
+  *info = DeviceInfo{};
+  if (!CHECKED(hipGetDeviceProperties(&p, index)) || !CHECKED(hipDriverGetVersion(&driver)) ||
+      !CHECKED(hipRuntimeGetVersion(&runtime)) ||
+      !CHECKED(hipDeviceGetAttribute(&info->shared_bytes, hipDeviceAttributeMaxSharedMemoryPerBlock,
+                                     index)))
+    return;
+  snprintf(info->name, sizeof info->name, "%s", p.name);
+  snprintf(info->id, sizeof info->id, "%04x:%02x:%02x", p.pciDomainID, p.pciBusID, p.pciDeviceID);
+  snprintf(info->driver, sizeof info->driver, "%d", driver);
+  snprintf(info->runtime, sizeof info->runtime, "%d", runtime);
+  info->memory = p.totalGlobalMem;
+  info->units = p.multiProcessorCount;
+  info->wavefront = p.warpSize;
+  info->block_threads = p.maxThreadsPerBlock;
+  info->unit_threads = p.maxThreadsPerMultiProcessor;
+#ifdef __CUDACC__
+  snprintf(info->arch, sizeof info->arch, "sm_%d%d", p.major, p.minor);
+  // The driver may compile older code for a newer chip, so only it can tell.
+  hipFuncAttributes attributes;
+  info->has_code =
+      CHECKED(hipSetDevice(index)) &&
+      hipFuncGetAttributes(&attributes, (const void *)sw4ck_stream_floor) == hipSuccess;
+  (void)hipGetLastError();
+  if (open_index >= 0) (void)CHECKED(hipSetDevice(open_index));
+#else
+  // Asking the runtime would end the process where there is none.
+  snprintf(info->arch, sizeof info->arch, "%.*s", (int)strcspn(p.gcnArchName, ":"), p.gcnArchName);
+  info->has_code = strstr(SW4CK_ARCHITECTURES, info->arch);
+#endif
+}
+
+void *allocate_on(size_t bytes, Placement placement) {
+  void *memory = nullptr;
+  if (failure.code) return nullptr;
+  hipError_t error =
+      placement == ON_HOST ? hipHostMalloc(&memory, bytes, 0) : hipMalloc(&memory, bytes);
+  if (error == hipSuccess) return memory;
+  fail(MACHINE_FAILED, "cannot allocate %.3g GB of %s memory: %s", (double)bytes / 1e9,
+       placement == ON_HOST ? "pinned host" : "device", hipGetErrorString(error));
+  (void)hipGetLastError();
+  return nullptr;
+}
+
+void release(void *memory, Placement placement) {
+  if (memory)
+    gpu_check(placement == ON_HOST ? hipHostFree(memory) : hipFree(memory), "freeing memory");
+}
+
+void open_gpu(int index) {
+  if (index == open_index || !CHECKED(hipSetDevice(index))) return;
+  (void)CHECKED(hipStreamCreateWithFlags(&gpu_queue, hipStreamNonBlocking));
+  (void)CHECKED(hipStreamCreateWithFlags(&side_queue, hipStreamNonBlocking));
+  for (hipEvent_t &mark : marks) (void)CHECKED(hipEventCreate(&mark));
+  gpu_block_totals = (Totals *)allocate_on(MOST_TOTALLING_BLOCKS * sizeof(Totals), ON_HOST);
+  open_index = failure.code ? -1 : index;
+}
+
+size_t free_bytes() {
+  size_t free, total;
+  return CHECKED(hipMemGetInfo(&free, &total)) ? free : 0;
+}
+
+void copy(void *to, const void *from, size_t bytes) {
+  (void)CHECKED(hipMemcpyAsync(to, from, bytes, hipMemcpyDefault, gpu_queue));
+}
+
+void launch_kernel(const Variant *variant, int kernel, Application *application) {
+  application->stream = gpu_queue;
+  if (!failure.code)
+    gpu_check((hipError_t)variant->gpu[kernel].launch(application), variant->gpu[kernel].name);
+}
+
+void stream(const Variant *, const Operands *op) {
+  stream_floor_on_gpu(op, box_of(op->nx, op->ny, op->nz));
+}
+
+void mark(int number) { (void)CHECKED(hipEventRecord(marks[number], gpu_queue)); }
+
+void wait_for_queue() { (void)CHECKED(hipStreamSynchronize(gpu_queue)); }
+
+double elapsed_ms(int from, int to) {
+  float ms;
+  return CHECKED(hipEventSynchronize(marks[to])) &&
+                 CHECKED(hipEventElapsedTime(&ms, marks[from], marks[to]))
+             ? ms
+             : 0;
+}
+
+void copy_beside(void *to, const void *from, size_t bytes) {
+  (void)(CHECKED(hipMemcpyAsync(to, from, bytes, hipMemcpyDefault, side_queue)) &&
+         CHECKED(hipStreamSynchronize(side_queue)));
+}
+
+void range(const char *name) { (void)(name ? range_push(name) : range_pop()); }
+
+} // namespace
+
+const Device *gpu_device(void) {
+  static const Device gpu = {GPU_PLATFORM,   true,          count,       describe,
+                             open_gpu,       free_bytes,    allocate_on, release,
+                             copy,           launch_kernel, stream,      mark,
+                             wait_for_queue, elapsed_ms,    copy_beside, range};
+  return &gpu;
+}
