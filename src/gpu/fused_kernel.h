@@ -220,13 +220,13 @@ template <class T> DEVICE void fused_block(const FusedArguments &arguments) {
 
   auto &shared = *static_cast<typename T::Shared *>(shared_memory());
   const Closure &closure =
-      TABLES_IN_SHARED ? *(const Closure *)shared.closure : arguments.closures[slot];
+      T::TABLES_IN_SHARED ? *(const Closure *)shared.closure : arguments.closures[slot];
   March<T> m = {arguments, shared, closure, segment, i, j, segment.direction * (unsigned)op.plane};
   prepare_requests(m);
   assign_roles(m);
   request_source(m, 0, 0, segment.closed ? CLOSURE_REACH : REACH + 1, shared.ring);
   Vec ghost = read_global(arguments.u, m.own.at - (segment.closed ? m.step : 0));
-  if (TABLES_IN_SHARED && segment.closed)
+  if (T::TABLES_IN_SHARED && segment.closed)
     copy_argument<T::THREADS>((Closure *)shared.closure, &arguments.closures[slot]);
   advance_to<CLOSURE_ZONE>(m, 0, true);
 

@@ -37,6 +37,7 @@ template <int WIDTH_, int HEIGHT_, Reads READS_> struct Tile {
   static constexpr int WIDTH = WIDTH_, HEIGHT = HEIGHT_, THREADS = WIDTH * HEIGHT;
   static constexpr Reads READS = READS_;
   static constexpr bool IN_SHARED = READS != READS_CACHED;
+  static constexpr bool TABLES_IN_SHARED = IN_SHARED || TABLES_MISS_THE_CACHE;
   // The tile with its halo.
   static constexpr int PITCH = WIDTH + 2 * REACH, ROWS = HEIGHT + 2 * REACH, CELLS = PITCH * ROWS;
   static constexpr int COPIES = (CELLS + THREADS - 1) / THREADS;

@@ -86,10 +86,10 @@ DEVICE void prefetch(const double *address) {
 
 // The tables overflow the small cache through which NVIDIA's chips read arguments, so blocks take
 // a copy. AMD's scalar cache holds them, and feeds them in without using vector registers.
-#if defined(__HIP__)
-constexpr bool TABLES_IN_SHARED = false;
+#ifdef __CUDACC__
+constexpr bool TABLES_MISS_THE_CACHE = true;
 #else
-constexpr bool TABLES_IN_SHARED = true;
+constexpr bool TABLES_MISS_THE_CACHE = false;
 #endif
 
 // The threads of a block copy a kernel argument together.

@@ -24,14 +24,14 @@ bool has_tensor_copy(const hipFuncAttributes &kernel);
 
 // One round: any threads request boxes, one announces their total size, all await them.
 typedef unsigned long long Arrivals;
-DEVICE void init_arrivals(Arrivals *arrivals);
-DEVICE bool leads_warp();
-DEVICE void request_box(void *to, const TensorMap *map, int i, int j, int k, Arrivals *arrivals);
-DEVICE void announce_bytes(Arrivals *arrivals, int bytes);
-DEVICE void await_boxes(Arrivals *arrivals, int round);
+__device__ void init_arrivals(Arrivals *arrivals);
+__device__ bool leads_warp();
+__device__ void request_box(void *to, const TensorMap *map, int i, int j, int k,
+                            Arrivals *arrivals);
+__device__ void announce_bytes(Arrivals *arrivals, int bytes);
+__device__ void await_boxes(Arrivals *arrivals, int round);
 
-#ifdef HAS_TENSOR_COPY
-#ifndef GPU_EMULATED
+#if defined(HAS_TENSOR_COPY) && !defined(GPU_EMULATED)
 inline hipError_t map_tensor(TensorMap *map, const Operands &op, const double *corner,
                              int components, int box_width, int box_height) {
   void *encode;
@@ -90,5 +90,4 @@ DEVICE void await_boxes(Arrivals *arrivals, int round) {
       "r"(round & 1)
       : "memory");
 }
-#endif
 #endif

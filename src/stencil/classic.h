@@ -47,23 +47,36 @@ POINTWISE Vec fr_at(Site s) {
   return vertical_flux(point_at(s), centred_du(s, 1), centred_du(s, s.op->row));
 }
 
-// Gp(Cp) u + Dp Fp, or the same along q with x and y swapped.
+// Along q, these have x and y swapped.
+POINTWISE Site neighbour(Site s, bool along_q, int offset) {
+  return along_q ? moved(s, 0, offset, 0) : moved(s, offset, 0, 0);
+}
+
+POINTWISE Point point_along(Site s, bool along_q) {
+  return along_q ? swap_directions(point_at(s)) : point_at(s);
+}
+
+POINTWISE Vec flux_along(Site s, bool closed, bool along_q) {
+  Vec across = centred_du(s, along_q ? 1 : s.op->row), r = dr_u(s, closed);
+  return horizontal_flux(point_along(s, along_q), along_q ? swap_xy(across) : across,
+                         along_q ? swap_xy(r) : r);
+}
+
+// Gp(Cp) u + Dp Fp
 POINTWISE Vec terms_along(Site s, bool closed, bool along_q) {
   Stiffness c[5];
-  Vec u[5], f[5];
+  Vec u[5];
   UNROLL
-  for (int n = 0; n < 5; n++) {
-    Site near = along_q ? moved(s, 0, n - 2, 0) : moved(s, n - 2, 0, 0);
-    Point p = along_q ? swap_directions(point_at(near)) : point_at(near);
-    c[n] = horizontal_stiffness(p);
-    if (n == 2) continue;
-    Vec across = centred_du(near, along_q ? 1 : s.op->row), r = dr_u(near, closed);
-    f[n] =
-        along_q ? horizontal_flux(p, swap_xy(across), swap_xy(r)) : horizontal_flux(p, across, r);
-  }
+  for (int n = 0; n < 5; n++)
+    c[n] = horizontal_stiffness(point_along(neighbour(s, along_q, n - 2), along_q));
   load_line(u, u_at(s), along_q ? s.op->row : 1, s.op->component);
   if (along_q) swap_line(u);
-  return horizontal_terms(c, u, f);
+  Vec sum = vec_scale(splat(1.0 / 6), second_difference(c, u));
+  ROLLED // or a GPU has too few registers for the four fluxes
+  for (int offset = -2; offset <= 2; offset += offset == -1 ? 2 : 1)
+    sum = vec_mad(splat(first_weight(offset)),
+                  flux_along(neighbour(s, along_q, offset), closed, along_q), sum);
+  return sum;
 }
 
 // Gr(Cr) u + Dr Fr

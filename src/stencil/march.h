@@ -67,7 +67,7 @@ POINTWISE void scatter_centred(int offset, Symmetric c, Vec flux, const Vec u[5]
   Vec behind = vec_scale(splat(1.0 / 6), vec_sub(u[2 - side], u[2]));
   Vec s = offset == side ? vec_mad(splat(1.0 / 6), far, vec_mad(splat(-5.0), near, behind))
                          : vec_mad(splat(-1.0 / 24), far, near);
-  Vec weighted = vec_scale(splat(offset == side ? 2.0 / 3 : 1.0 / 12), flux);
+  Vec weighted = vec_scale(splat(first_weight(offset == side ? 1 : -2)), flux);
   if (offset == 1 || offset == -2) weighted = vec(-weighted.x, -weighted.y, -weighted.z);
   Vec share = matrix_mad(c, s, weighted);
   *target = offset == 2 ? share : vec_add(*target, share);

@@ -63,9 +63,13 @@ POINTWISE void swap_line(Vec line[5]) {
 }
 
 // D f = 2/3 (f1 - f-1) - 1/12 (f2 - f-2)
+POINTWISE double first_weight(int offset) {
+  return offset == 1 || offset == -1 ? offset * (2.0 / 3) : offset * (-1.0 / 24);
+}
+
 POINTWISE Vec first_difference(const Vec f[5]) {
-  return vec_mad(splat(2.0 / 3), vec_sub(f[3], f[1]),
-                 vec_scale(splat(1.0 / 12), vec_sub(f[0], f[4])));
+  return vec_mad(splat(first_weight(1)), vec_sub(f[3], f[1]),
+                 vec_scale(splat(first_weight(-2)), vec_sub(f[0], f[4])));
 }
 
 // The weights of 6 G(c) f = sum of w_n (f_n - f_0); w[2] is not used.

@@ -79,10 +79,7 @@ static void add_resources(json_t *row, const json_t *report) {
     json_t *worst = json_null();
     for (size_t k = 0; k < json_array_size(kernels); k++) {
       json_t *value =
-          json_object_get(find_resources(json_object_get(report, "resources"),
-                                         text_in(json_array_get(kernels, k), "name"),
-                                         text_in(json_object_get(report, "machine"), "arch")),
-                          fields[f]);
+          json_object_get(json_object_get(json_array_get(kernels, k), "resources"), fields[f]);
       double excess = (json_number_value(value) - json_number_value(worst)) *
                       (strcmp(fields[f], "occupancy") ? 1 : -1);
       if (value && (json_is_null(worst) || excess > 0)) worst = value;
@@ -98,8 +95,7 @@ static void add_result(json_t *row, const json_t *report) {
                             [BAD_INPUT] = "invalid", [MACHINE_FAILED] = "does not fit"};
   put(row, "status", json_string(statuses[failure.code]));
   put(row, "rank", json_null());
-  put(row, "points",
-      number(round(number_in(timing, "points_per_second") * number_in(timing, "median_ms") / 1e3)));
+  put(row, "points", json_pack("O?", json_object_get(timing, "points")));
   const char *fields[] = {"median_ms", "stream_ms", "points_per_second", "gb_per_second"};
   for (int f = 0; f < COUNT_OF(fields); f++)
     put(row, fields[f], number(failure.code ? NAN : number_in(timing, fields[f])));

@@ -55,10 +55,10 @@ static int take_pair(void *user, const char *section, const char *name, const ch
   char full_name[512] = "", bare[512];
   if (sscanf(section, " %255s", full_name) == 1) strcat(full_name, "."); // NOLINT: bounded above
   snprintf(full_name + strlen(full_name), 256, "%s", name);
-  // Only a text can hold # or ; so in any other value they start a comment, space or no space.
+  // After a number or a choice a comment needs no space. In a list, 1;2 may not be one.
   const Key *key = find_key(full_name);
   snprintf(bare, sizeof bare, "%.*s",
-           (int)strcspn(value, key && key->type != TEXT && key->type != LIST ? "#;" : ""), value);
+           (int)strcspn(value, !key || key->type == TEXT ? "" : key->type == LIST ? "#" : "#;"), value);
   return deck_set(reader->deck, full_name, bare, reader->line);
 }
 

@@ -145,6 +145,12 @@ static bool read_metadata(Parser *p, const char *line) {
   return true;
 }
 
+// Version 2 code objects add one to the stepping of gfx900 to gfx906 where XNACK may be on.
+static unsigned long stepping_of(const char *major, const char *stepping) {
+  unsigned long number = strtoul(stepping, NULL, 10);
+  return strcmp(major, "9") == 0 && number < 8 ? number & ~1UL : number;
+}
+
 static void read_architecture(Parser *p, const char *line) {
   const char *gfx = strstr(line, "gfx"), *isa = after(line, ".hsa_code_object_isa");
   char arch[sizeof p->arch], parts[3][3];
@@ -153,7 +159,7 @@ static void read_architecture(Parser *p, const char *line) {
     sscanf(after_any(line, "-target-cpu") ? after_any(line, "-target-cpu") : gfx, "%31[a-z0-9]",
            arch);
   else if (isa && sscanf(isa, "%2[0-9],%2[0-9],%2[0-9]", parts[0], parts[1], parts[2]) == 3)
-    snprintf(arch, sizeof arch, "gfx%s%s%lx", parts[0], parts[1], strtoul(parts[2], NULL, 10));
+    snprintf(arch, sizeof arch, "gfx%s%s%lx", parts[0], parts[1], stepping_of(parts[0], parts[2]));
   else
     return;
   // Notes name their target after their kernels.

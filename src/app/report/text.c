@@ -44,9 +44,7 @@ static void print_kernels(FILE *file, const json_t *report) {
          *kernel;
   size_t n;
   json_array_foreach(kernels, n, kernel) {
-    json_object_update(kernel,
-                       find_resources(json_object_get(report, "resources"), text_in(kernel, "name"),
-                                      text_in(json_object_get(report, "machine"), "arch")));
+    json_object_update(kernel, json_object_get(kernel, "resources"));
   }
   print_table(file, kernels, columns);
   fputc('\n', file);
@@ -71,7 +69,7 @@ static void print_timing(FILE *file, const json_t *timing, bool several_ranks) {
   if (!isnan(number_in(timing, "halo_ms")))
     fprintf(file, "Halo      %.4f ms not hidden\n", number_in(timing, "halo_ms"));
   if (isnan(number_in(timing, "points_per_second"))) return;
-  fprintf(file, "Rate      %.4g million points/s, %.4g GB/s, %.0f GFLOP/s (%.0f SW4-equivalent)\n",
+  fprintf(file, "Rate      %.1f million points/s, %.1f GB/s, %.0f GFLOP/s (%.0f SW4-equivalent)\n",
           number_in(timing, "points_per_second") / 1e6, number_in(timing, "gb_per_second"),
           number_in(timing, "gflops"), number_in(timing, "sw4_equivalent_gflops"));
   fprintf(file, "Floor     %.4f ms to stream the arrays, %.0f%% of the time\n",

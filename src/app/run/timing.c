@@ -1,5 +1,6 @@
 // Times the operator, and the stream pass that is its floor.
 #include "app/report/json.h"
+#include "app/report/resources.h"
 #include "app/run/apply.h"
 #include "app/run/operations.h"
 #include "app/run/samples.h"
@@ -63,10 +64,13 @@ static json_t *describe_kernels(const Run *run, const Spread spreads[SERIES]) {
     json_t *name = v->gpu       ? json_string(v->gpu[n].name)
                    : v->classic ? json_sprintf("classic_k%d_%s", n + 1, v->cpu->name)
                                 : json_sprintf("fused_%s", v->cpu->name);
-    json_array_append_new(kernels, json_pack("{so so* so so}", "name", name, "number",
-                                             v->classic ? json_integer(n + 1) : NULL, "median_ms",
-                                             number(spreads[KERNELS + n].median), "operations",
-                                             number(round(own_operations(run, n)))));
+    json_t *resources = find_resources(json_object_get(run->report, "resources"),
+                                       json_string_value(name), run->info.arch);
+    json_array_append_new(kernels,
+                          json_pack("{so so* so so sO?}", "name", name, "number",
+                                    v->classic ? json_integer(n + 1) : NULL, "median_ms",
+                                    number(spreads[KERNELS + n].median), "operations",
+                                    number(round(own_operations(run, n))), "resources", resources));
   }
   return kernels;
 }
@@ -99,6 +103,7 @@ bool time_operator(Run *run) {
                   repeats, "halo_ms", number(halo_exists(run->halo) ? spreads[HALO].median : NAN),
                   "stream_ms", number(spreads[STREAM].median), "over_ranks", by_rank, "kernels",
                   describe_kernels(run, spreads));
+    put(timing, "points", json_integer((json_int_t)global_points(run)));
     if (run->variant.only < 0)
       add_rates(run, timing, spreads[TOTAL].median, spreads[STREAM].median);
     put(run->report, "timing", timing);

@@ -1,0 +1,207 @@
+"""The commands and tools of a porting study."""
+
+import csv
+import json
+from pathlib import Path
+
+import pytest
+from running import DATA, EMULATED, PROGRAM, report, sw4ck, tool, write_deck
+
+CROWDED = "void crowded<80>(double*, int)"
+FIELDS = (
+    "arch",
+    "registers",
+    "spills",
+    "spill_unit",
+    "sgpr_spills",
+    "scratch_bytes",
+    "shared_bytes",
+    "occupancy",
+)
+
+
+def resources(path):
+    return {
+        row["kernel"]: tuple(row[field] for field in FIELDS)
+        for row in report("resources", path, program=EMULATED)["resources"]
+    }
+
+
+@pytest.mark.parametrize(
+    "name, crowded, roomy",
+    [
+        (
+            "clang15-remarks.txt",
+            (None, 64, 304, "VGPRs", 0, 1132, 0, 4),
+            (None, 4, 0, "VGPRs", 0, 0, 512, 10),
+        ),
+        (
+            "gfx906-v4.s",
+            ("gfx906", 64, 304, "VGPRs", 0, 1132, 0, 4),
+            ("gfx906", 4, 0, "VGPRs", 0, 0, 512, 10),
+        ),
+        (
+            "gfx906-v2.s",
+            ("gfx906", 64, 304, "VGPRs", None, 1132, 0, 4),
+            ("gfx906", 4, None, "VGPRs", None, 0, 512, 10),
+        ),
+        (
+            "ptxas.txt",
+            ("sm_90", 32, 2024, "bytes", None, 1720, 0, 16),
+            ("sm_90", 12, 0, "bytes", None, 0, 512, 16),
+        ),
+    ],
+)
+def test_compiler_output(name, crowded, roomy):
+    assert resources(DATA / name) == {CROWDED: crowded, "roomy": roomy}
+    Path("saved").write_bytes(
+        (DATA / name)
+        .read_bytes()
+        .replace(b"remark:", b"\033[0;1;34mremark: \033[0m")
+        .replace(b"\n", b"\r\n")
+    )
+    assert resources("saved") == resources(DATA / name)
+    assert sw4ck("resources", "--warn", DATA / name).stderr.count("warning") == 1
+
+
+def test_what_old_assembly_does_not_say_is_null_not_zero():
+    Path("old.s").write_text((DATA / "gfx906-v4.s").read_text().split(".amdgpu_metadata")[0])
+    assert resources("old.s")[CROWDED] == ("gfx906", 64, None, "VGPRs", None, 1132, 0, 4)
+
+
+def test_a_file_without_kernels_is_an_error():
+    assert (
+        "deck.in: no kernel found"
+        in sw4ck("resources", DATA / "ptxas.txt", write_deck(), code=2).stderr
+    )
+
+
+def test_names_stay_text_in_csv():
+    Path("log").write_text("remark: Function Name: =1+1,x\nremark: VGPRs: 3\n")
+    (row,) = csv.DictReader(sw4ck("resources", "log", "--csv", "-").stdout.splitlines())
+    assert (row["kernel"], row["registers"], row["spills"]) == ("'=1+1,x", "3", "")
+
+
+def test_the_fastest_shape_is_taken_and_named():
+    got = report(write_deck(), program=EMULATED)
+    fastest = min(got["tuning"], key=lambda trial: trial["ms"])["kernel"]
+    assert len(got["tuning"]) > 5 and got["timing"]["kernels"][0]["name"] == fastest
+    assert fastest == "sw4ck_fused_{}_{}_b{}".format(
+        *(got["deck"][f"kernel.{key}"] for key in ("tile", "reads", "min_blocks"))
+    )
+
+
+def test_a_sweep_marks_and_never_ranks_what_did_not_run():
+    varied = (
+        "--vary=kernel.tile=16x8,7x7",
+        "--vary=run.layout=padded,unpadded",
+        "--vary=grid.nx+grid.ny=5,9,9000",
+    )
+    sw4ck(
+        "sweep",
+        write_deck(),
+        *varied,
+        "--json=sweep.json",
+        "--csv=sweep.csv",
+        sets="kernel.reads=tensor",
+        program=EMULATED,
+    )
+    rows = json.loads(Path("sweep.json").read_text())["rows"]
+    assert [row["status"] for row in rows] == ["ok"] * 2 + ["does not fit"] * 4 + [
+        "invalid",
+        "invalid",
+        "does not fit",
+    ] * 2
+    assert sorted(row["rank"] for row in rows[:2]) == [1, 2] and rows[1]["points"] == 9 * 9 * 13
+    assert all(
+        row["rank"] is None and row["median_ms"] is None and row["message"] for row in rows[2:]
+    )
+    with open("sweep.csv") as file:
+        assert [row["status"] for row in csv.DictReader(file)] == [row["status"] for row in rows]
+    tool("plot_sweep", "sweep.json", "-o", "sweep.png")
+    assert Path("sweep.png").stat().st_size > 10000
+
+
+def test_a_wrong_result_in_a_sweep_is_marked_and_fails_it():
+    rows = report(
+        "sweep",
+        write_deck(),
+        "--vary=run.variant=fused,classic",
+        sets="run.backend=cpu",
+        program=EMULATED,
+        env={"FAULT": "nothing"},
+        code=1,
+    )["rows"]
+    assert [(row["status"], row["rank"]) for row in rows] == [("failed", None), ("ok", 1)]
+
+
+@pytest.mark.parametrize(
+    "vary, cause",
+    [
+        ("grid.nx=4,x", "not a number"),
+        ("grid.mx=4", "unknown key"),
+        ("grid.nz=2,3", "no configuration ran"),
+    ],
+)
+def test_bad_sweeps(vary, cause):
+    assert cause in sw4ck("sweep", write_deck(), "--vary", vary, code=2).stderr
+
+
+def test_compare_fails_past_its_threshold():
+    old = DATA / "report-schema-1.json"
+    slower = json.loads(old.read_text())
+    slower["timing"]["median_ms"] *= 1.2
+    slower["build"]["compilers"]["c"] = "another"
+    Path("new.json").write_text(json.dumps(slower))
+    output = tool("compare", old, "new.json", code=1).stdout
+    assert "+20.0%" in output and "build.compilers.c: " in output
+    tool("compare", old, "new.json", "--threshold=25")
+    tool("compare", "new.json", old)
+    assert "not JSON" in tool("compare", old, write_deck(), code=2).stderr
+
+
+def test_devices_are_listed_also_for_an_index_that_does_not_exist():
+    options = {"program": EMULATED, "env": {"EMULATED_DEVICES": 2}}
+    listed = [
+        (d["backend"], d["index"], d["has_code"]) for d in report("devices", **options)["devices"]
+    ]
+    assert listed == [("cpu", 0, True), ("hip", 0, True), ("hip", 1, True)]
+    assert (
+        sw4ck(write_deck(), sets="run.device=2", code=2, **options).stderr.count("emulated GPU")
+        == 2
+    )
+
+
+def test_gpu_probes_are_right():
+    probes = report(
+        "probe", sets="run.repeats=1 run.warmup=0", program=EMULATED, env={"EMULATED_MEGABYTES": 1}
+    )["probes"]
+    assert {p["name"] for p in probes} == {
+        "copy",
+        "axpy",
+        "max",
+        "dgemv",
+        "transpose",
+        "fma",
+        "launch",
+        "h2d",
+        "d2h",
+    }
+    assert all(p["verified"] and p["rate"] > 0 for p in probes)
+
+
+def test_cpu_probes_make_a_roofline():
+    sw4ck("probe", "--json=probe.json", sets="run.repeats=1 run.backend=cpu")
+    assert all(
+        p["verified"] and p["rate"] > 0
+        for p in json.loads(Path("probe.json").read_text())["probes"]
+    )
+    tool("plot_roofline", "probe.json", DATA / "report-schema-1.json", "-o", "roof.png")
+    assert Path("roof.png").stat().st_size > 10000
+
+
+def test_the_benchmark_times_a_peer_that_prints_five_kernels():
+    Path("peer").write_text("#!/bin/sh\nfor k in 1 2 3 4 5; do echo Kernel $k time 2; done\n")
+    Path("peer").chmod(0o755)
+    row = tool("benchmark", PROGRAM, "9x8x12", "--llnl=peer").stdout.splitlines()[1].split()
+    assert row[0] == "9x8x12" and row[4] == "10.000"

@@ -1,0 +1,130 @@
+"""Physics as the judge of the kernels."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+import pytest
+from running import EMULATED, INPUTS, PROGRAM, messages, report, sw4ck, tool
+
+EXACT, HILL = INPUTS / "wave-exact.in", INPUTS / "wave-hill.in"
+ROUGH = "grid.nx=18 grid.ny=13 grid.nz=14 grid.stretch=0.3 grid.warp=200 wave.source_width=500 run.repeats=1 "
+
+
+@pytest.mark.parametrize("variant", ["fused", "classic"])
+def test_the_solution_converges_at_fourth_order(variant):
+    errors = [
+        report(EXACT, sets=f"grid.nx={n} grid.ny={n} grid.nz={n + 1} run.variant={variant}")[
+            "wave"
+        ]["error_l2"]
+        for n in (24, 48)
+    ]
+    assert 3.8 < math.log2(errors[0] / errors[1]) < 4.3
+
+
+def test_the_exact_solution_holds_in_other_units_and_proportions():
+    sets = "grid.length_x=900 grid.depth=700 grid.warp=30 grid.ny=30 material.vp=3000 material.vs=1700 material.density=2500 wave.end_time=0.1"
+    assert report(EXACT, sets=sets)["wave"]["error_l2"] / math.sqrt(900 * 1125 * 700) < 2e-3
+
+
+@pytest.mark.parametrize("topography", ["hill", "sine"])
+def test_energy_is_conserved_and_the_operator_symmetric(topography):
+    wave = report(HILL, sets=ROUGH + f"wave.steps=1000 grid.topography={topography}")["wave"]
+    assert wave["steps"] == 1000
+    assert 0 < wave["energy_drift"] < 1e-11 and 0 < wave["asymmetry"] < 1e-12
+
+
+def test_the_eigenvalue_is_near_the_converged_one_and_sets_the_true_limit():
+    radius, converged = (
+        report(HILL, sets=ROUGH + f"wave.steps=1 wave.lanczos_steps={n}")["wave"]["spectral_radius"]
+        for n in (40, 600)
+    )
+    assert 0.98 * converged < radius <= converged * (1 + 1e-12)
+    sw4ck(HILL, sets=ROUGH + "wave.steps=2000 wave.cfl=0.99")
+    failed = report(HILL, sets=ROUGH + "wave.steps=2000 wave.cfl=1.02", code=1)
+    assert "blew up" in failed["verify"]["failures"][0] and failed["wave"]["steps"] < 200
+
+
+def seismograms(**options):
+    sw4ck(HILL, sets=ROUGH + "wave.steps=20 wave.lanczos_steps=20", **options)
+    return np.loadtxt("hill.csv", delimiter=",", skiprows=1)
+
+
+def test_ranks_and_back_ends_give_the_same_seismograms():
+    alone = seismograms()
+    assert alone.shape == (21, 16) and np.abs(alone[-1, 1:]).max() > 1e-3
+    for ranks in (2, 3, 4, 6, 7):
+        assert np.array_equal(seismograms(ranks=ranks), alone)
+    for program, ranks in ((EMULATED, 1), (EMULATED, 4)):
+        assert (
+            np.abs(seismograms(program=program, ranks=ranks) - alone).max()
+            < 1e-11 * np.abs(alone[:, 1:]).max()
+        )
+
+
+def read_with_vtk(path):
+    xml = pytest.importorskip("vtkmodules.vtkIOXML")
+    from vtkmodules.util.numpy_support import vtk_to_numpy
+
+    reader = xml.vtkXMLPStructuredGridReader()
+    reader.SetFileName(str(path))
+    reader.Update()
+    grid = reader.GetOutput()
+    return [
+        vtk_to_numpy(array).reshape(14, 13, 18, 3).copy()
+        for array in (grid.GetPoints().GetData(), grid.GetPointData().GetArray("u"))
+    ]
+
+
+def test_vtk_reads_the_snapshots_of_any_number_of_ranks():
+    snapshots = []
+    for ranks, name in ((1, "one"), (6, 'a <b> & "c"')):
+        got = report(
+            HILL,
+            sets=[*ROUGH.split(), "wave.steps=9", f"output.snapshots={name}"],
+            ranks=ranks,
+            program=PROGRAM,
+        )
+        assert len(list(Path().glob(f"{name}*.pvts"))) == 3
+        snapshots.append(read_with_vtk(f"{name}_000009.pvts"))
+    assert np.array_equal(*snapshots)
+    points, u = snapshots[0]
+    assert 550 < points[0, ..., 2].max() <= 600 and np.allclose(points[-1, ..., 2], -3000)
+    place = got["wave"]["receivers"][0]
+    at = 0, round(place["y"] / 400), round(place["x"] / 400)
+    assert np.allclose(points[at], [place["x"], place["y"], -place["z"]])
+    assert np.allclose(
+        u[at] * [1, 1, -1],
+        np.loadtxt("hill.csv", delimiter=",", skiprows=1)[-1, 1:4],
+        rtol=1e-6,
+        atol=0,
+    )
+    tool(
+        "plot_wave",
+        "--seismograms",
+        "hill.csv",
+        "--snapshot",
+        f"{name}_000009.pvts",
+        "-o",
+        "wave.png",
+    )
+    assert Path("wave.png").stat().st_size > 10000
+
+
+def test_the_exact_solution_is_refused_where_it_does_not_hold():
+    assert "needs flat topography" in sw4ck(EXACT, sets="grid.topography=hill", code=2).stderr
+
+
+@pytest.mark.parametrize(
+    "sets, cause",
+    [
+        ("grid.closures=top", "must be both"),
+        ("output.receiver_y=9000", "is outside the grid"),
+        ("wave.steps=5 wave.end_time=1", "contradicts wave.steps"),
+        ("wave.source_width=1e-3 wave.source_x=3333", "misses every point"),
+        ("wave.end_time=1e14", "needs more than"),
+    ],
+)
+def test_impossible_waves_are_refused(sets, cause):
+    assert cause in messages(sw4ck(HILL, sets=ROUGH + sets, code=2))[0]
+    assert list(Path().iterdir()) == []

@@ -1,0 +1,126 @@
+// Runs a grid's blocks one after another, and a block's threads in turn between barriers.
+#include "fibers.h"
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <sanitizer/asan_interface.h>
+#include <ucontext.h>
+#include <vector>
+
+dim3 threadIdx, blockIdx, gridDim;
+
+namespace {
+
+enum State { READY, AT_BARRIER, FINISHED };
+constexpr size_t STACK_BYTES = 128 << 10, MOST_THREADS = 256;
+
+struct Fiber {
+  void *jump[5];
+  const void *stack;
+  size_t stack_bytes;
+  State state;
+  std::vector<std::pair<double *, const double *>> copies;
+};
+
+Fiber scheduler, fibers[MOST_THREADS];
+const std::function<void()> *kernel_thread;
+void *shared;
+
+// Unlike swapcontext(), these make no system call.
+[[gnu::noinline, gnu::no_sanitize_address]] void jump_to(Fiber &to) {
+  __builtin_longjmp(to.jump, 1);
+}
+
+[[gnu::noinline, gnu::no_sanitize_address]] void switch_fiber(Fiber &from, Fiber &to,
+                                                              ucontext_t *first_entry = nullptr) {
+  void *fake_stack = nullptr;
+  __sanitizer_start_switch_fiber(&fake_stack, to.stack, to.stack_bytes);
+  if (__builtin_setjmp(from.jump) == 0) first_entry ? (void)setcontext(first_entry) : jump_to(to);
+  __sanitizer_finish_switch_fiber(fake_stack, nullptr, nullptr);
+}
+
+void yield_as(State state) {
+  fibers[threadIdx.x].state = state;
+  switch_fiber(fibers[threadIdx.x], scheduler);
+}
+
+void fiber_main() {
+  __sanitizer_finish_switch_fiber(nullptr, &scheduler.stack, &scheduler.stack_bytes);
+  for (;;) {
+    (*kernel_thread)();
+    fibers[threadIdx.x].copies.clear();
+    yield_as(FINISHED);
+  }
+}
+
+void resume(unsigned thread) {
+  Fiber &fiber = fibers[threadIdx.x = thread];
+  if (fiber.stack) return switch_fiber(scheduler, fiber);
+  ucontext_t context;
+  getcontext(&context);
+  fiber.stack = context.uc_stack.ss_sp = malloc(STACK_BYTES);
+  fiber.stack_bytes = context.uc_stack.ss_size = STACK_BYTES;
+  makecontext(&context, fiber_main, 0);
+  switch_fiber(scheduler, fiber, &context);
+}
+
+void run_block(unsigned threads) {
+  static unsigned turn; // the order of the threads alternates, so that races show
+  unsigned count[3] = {};
+  for (unsigned t = 0; t < threads; t++) fibers[t].state = READY;
+  for (int idle_rounds = 0; count[FINISHED] < threads; turn++) {
+    count[READY] = count[AT_BARRIER] = count[FINISHED] = 0;
+    for (unsigned n = 0; n < threads; n++) {
+      unsigned t = turn % 3 ? n : threads - 1 - n;
+      if (fibers[t].state == READY) resume(t);
+      count[fibers[t].state]++;
+    }
+    require(!count[AT_BARRIER] || !count[FINISHED], "a thread missed a barrier");
+    require(++idle_rounds < 8, "threads wait for something that never comes");
+    if (count[AT_BARRIER] < threads) continue;
+    idle_rounds = 0;
+    for (unsigned t = 0; t < threads; t++) fibers[t].state = READY;
+  }
+}
+
+} // namespace
+
+void require(bool condition, const char *otherwise) {
+  if (condition) return;
+  fprintf(stderr, "emulator: %s\n", otherwise);
+  abort();
+}
+
+void let_others_run() { yield_as(READY); }
+void __syncthreads() { yield_as(AT_BARRIER); }
+void *shared_memory() { return shared; }
+
+void copy_async(double *to, const double *from) {
+  *to = NAN;
+  fibers[threadIdx.x].copies.emplace_back(to, from);
+}
+
+void await_copies() {
+  for (auto [to, from] : fibers[threadIdx.x].copies) *to = *from;
+  fibers[threadIdx.x].copies.clear();
+}
+
+hipError_t run_grid(const std::function<void()> &thread, dim3 grid, unsigned threads,
+                    size_t shared_bytes) {
+  static long launches;
+  launches++;
+  if (launches > setting("EMULATED_LAUNCHES", launches)) return hipErrorLaunchFailure;
+  if (grid.x * grid.y * grid.z == 0 || grid.y > 65535 || grid.z > 65535 || threads > MOST_THREADS)
+    return hipErrorInvalidValue;
+  require(posix_memalign(&shared, 128, shared_bytes) == 0, "out of memory");
+  kernel_thread = &thread;
+  gridDim = grid;
+  for (blockIdx.z = 0; blockIdx.z < grid.z; blockIdx.z++)
+    for (blockIdx.y = 0; blockIdx.y < grid.y; blockIdx.y++)
+      for (blockIdx.x = 0; blockIdx.x < grid.x; blockIdx.x++) {
+        memset(shared, 0xFF, shared_bytes);
+        run_block(threads);
+      }
+  free(shared);
+  return hipSuccess;
+}

@@ -1,0 +1,14 @@
+// What the parts of the emulator share.
+#pragma once
+
+#include <cstdlib>
+#include <hip/hip_runtime.h>
+
+void require(bool condition, const char *otherwise);
+
+// For a thread that waits for another, outside a barrier.
+void let_others_run();
+
+inline long setting(const char *variable, long otherwise) {
+  return getenv(variable) ? strtol(getenv(variable), nullptr, 10) : otherwise;
+}

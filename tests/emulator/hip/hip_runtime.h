@@ -1,0 +1,107 @@
+// As much of HIP as sw4ck uses, on the host, so that the GPU sources run under sanitizers.
+// A block's threads are fibers that yield at barriers. Fresh memory holds NaN, and so does the
+// target of an asynchronous copy until it is awaited.
+//
+// EMULATED_DEVICES sets the number of devices, EMULATED_MEGABYTES their memory, and
+// EMULATED_LAUNCHES the number of launches after which the device fails.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <functional>
+
+#define GPU_EMULATED
+#define __global__
+#define __device__
+#define __forceinline__ inline
+#define __launch_bounds__(...)
+
+struct dim3 {
+  unsigned x, y, z;
+  dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
+};
+extern dim3 threadIdx, blockIdx, gridDim;
+
+enum hipError_t {
+  hipSuccess,
+  hipErrorNoDevice,
+  hipErrorOutOfMemory,
+  hipErrorInvalidValue,
+  hipErrorLaunchFailure
+};
+enum Attribute {
+  hipDeviceAttributeMaxSharedMemoryPerBlock = 200 << 10,
+  hipDeviceAttributeMultiprocessorCount = 6
+};
+enum { hipMemcpyDefault, hipStreamNonBlocking };
+typedef void *hipStream_t;
+typedef double *hipEvent_t;
+struct hipFuncAttributes {};
+struct hipDeviceProp_t {
+  const char *name = "emulated GPU", *gcnArchName = "emulated";
+  size_t totalGlobalMem = 1 << 30;
+  int pciDomainID = 0, pciBusID = 0, pciDeviceID = 0, multiProcessorCount = 6, warpSize = 32;
+  int maxThreadsPerBlock = 1024, maxThreadsPerMultiProcessor = 2048;
+};
+
+const char *hipGetErrorString(hipError_t error);
+hipError_t hipGetDeviceCount(int *count);
+hipError_t hipMalloc(void **memory, size_t bytes);
+hipError_t hipFree(void *memory);
+hipError_t hipMemGetInfo(size_t *free, size_t *total);
+hipError_t hipMemcpyAsync(void *to, const void *from, size_t bytes, int kind, hipStream_t);
+hipError_t hipEventCreate(hipEvent_t *event);
+hipError_t hipEventRecord(hipEvent_t event, hipStream_t);
+
+template <class Value> hipError_t give(Value *to, Value value) { return *to = value, hipSuccess; }
+inline hipError_t hipGetLastError() { return hipSuccess; }
+inline hipError_t hipSetDevice(int) { return hipSuccess; }
+inline hipError_t hipGetDevice(int *index) { return give(index, 0); }
+inline hipError_t hipDriverGetVersion(int *version) { return give(version, 1); }
+inline hipError_t hipRuntimeGetVersion(int *version) { return give(version, 1); }
+inline hipError_t hipDeviceGetAttribute(int *value, Attribute a, int) {
+  return give(value, (int)a);
+}
+inline hipError_t hipGetDeviceProperties(hipDeviceProp_t *p, int index) {
+  return give(&p->pciBusID, index);
+}
+inline hipError_t hipFuncGetAttributes(hipFuncAttributes *, const void *) { return hipSuccess; }
+inline hipError_t hipHostMalloc(void **memory, size_t bytes, int) {
+  return hipMalloc(memory, bytes);
+}
+inline hipError_t hipHostFree(void *memory) { return hipFree(memory); }
+inline hipError_t hipStreamCreateWithFlags(hipStream_t *, int) { return hipSuccess; }
+inline hipError_t hipStreamSynchronize(hipStream_t) { return hipSuccess; }
+inline hipError_t hipEventSynchronize(hipEvent_t) { return hipSuccess; }
+inline hipError_t hipEventElapsedTime(float *ms, hipEvent_t from, hipEvent_t to) {
+  return give(ms, (float)(*to - *from));
+}
+template <class Kernel>
+hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, Kernel, int, size_t) {
+  return give(blocks, 2);
+}
+
+hipError_t run_grid(const std::function<void()> &thread, dim3 grid, unsigned threads,
+                    size_t shared_bytes);
+
+template <class Arguments>
+hipError_t emulate(void (*kernel)(Arguments), dim3 grid, dim3 block, size_t shared_bytes,
+                   hipStream_t, void **list) {
+  return run_grid([&] { kernel(*static_cast<Arguments *>(list[0])); }, grid, block.x, shared_bytes);
+}
+
+// The kernels' side: the barrier, and the primitives of gpu/primitives.h and gpu/tensor_copy.h.
+void __syncthreads();
+void *shared_memory();
+void copy_async(double *to, const double *from);
+void await_copies();
+inline void atomicMax(unsigned long long *to, unsigned long long value) {
+  *to = value > *to ? value : *to;
+}
+
+#define HAS_TENSOR_COPY
+struct TensorMap {
+  const double *corner;
+  int size[3], components, box_width, box_height;
+  ptrdiff_t stride[3]; // of j, k and the component
+};

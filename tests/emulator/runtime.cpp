@@ -1,0 +1,43 @@
+// The emulated device's memory and clock.
+#include "fibers.h"
+#include <chrono>
+#include <cstring>
+#include <deque>
+
+const char *hipGetErrorString(hipError_t error) {
+  const char *texts[] = {"no error", "no device", "out of memory", "invalid value",
+                         "launch failure"};
+  return texts[error];
+}
+
+hipError_t hipGetDeviceCount(int *count) {
+  *count = (int)setting("EMULATED_DEVICES", 1);
+  return *count ? hipSuccess : hipErrorNoDevice;
+}
+
+hipError_t hipMalloc(void **memory, size_t bytes) {
+  if (posix_memalign(memory, 256, bytes)) return hipErrorOutOfMemory;
+  memset(*memory, 0xFF, bytes);
+  return hipSuccess;
+}
+
+hipError_t hipFree(void *memory) { return free(memory), hipSuccess; }
+
+hipError_t hipMemGetInfo(size_t *free, size_t *total) {
+  return give(free, *total = setting("EMULATED_MEGABYTES", 256) << 20);
+}
+
+hipError_t hipMemcpyAsync(void *to, const void *from, size_t bytes, int, hipStream_t) {
+  return memcpy(to, from, bytes), hipSuccess;
+}
+
+hipError_t hipEventCreate(hipEvent_t *event) {
+  static std::deque<double> events;
+  return give(event, &events.emplace_back());
+}
+
+hipError_t hipEventRecord(hipEvent_t event, hipStream_t) {
+  return give(event, std::chrono::duration<double, std::milli>(
+                         std::chrono::steady_clock::now().time_since_epoch())
+                         .count());
+}

@@ -1,0 +1,60 @@
+"""Runs the program that SW4CK_BUILD holds, or its emulated-GPU twin."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+BUILD = Path(os.environ["SW4CK_BUILD"])
+PROGRAM = BUILD / "sw4ck"
+EMULATED = BUILD / "tests" / "sw4ck-emulated"
+DATA = ROOT / "tests" / "data"
+INPUTS = ROOT / "inputs"
+SMALL = "[grid]\nnx = 37\nny = 21\nnz = 13\n[problem]\nfill = random\nseed = 3\n[run]\nrepeats = 1\nwarmup = 0\n"
+
+
+def execute(*command, code=0, env=None, timeout=300, **options):
+    result = subprocess.run(
+        [str(word) for word in command],
+        capture_output=True,
+        text=True,
+        errors="replace",
+        timeout=timeout,
+        env=os.environ | {name: str(value) for name, value in (env or {}).items()},
+        **options,
+    )
+    assert result.returncode == code, result.stdout[-2000:] + result.stderr[-4000:]
+    return result
+
+
+def write_deck(text=SMALL):
+    Path("deck.in").write_bytes(text if isinstance(text, bytes) else text.encode())
+    return "deck.in"
+
+
+def settings(words):
+    return [f"--set={word}" for word in (words.split() if isinstance(words, str) else words)]
+
+
+def sw4ck(*arguments, sets="", ranks=1, program=PROGRAM, **options):
+    launcher = ["mpirun", "-n", ranks] if ranks > 1 else []
+    return execute(*launcher, program, *arguments, *settings(sets), **options)
+
+
+def report(*arguments, **options):
+    return json.loads(sw4ck(*arguments, "--json", "-", **options).stdout)
+
+
+def messages(result):
+    """The program's own errors, among the launcher's."""
+    return [
+        line
+        for line in result.stderr.splitlines()
+        if line.startswith("sw4ck:") and "note:" not in line
+    ]
+
+
+def tool(name, *arguments, **options):
+    return execute(sys.executable, "-B", ROOT / "tools" / f"{name}.py", *arguments, **options)

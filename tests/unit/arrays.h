@@ -1,0 +1,37 @@
+// Seeded random problems in SW4's unpadded layout, each array an allocation of its exact size.
+#pragma once
+
+#include "problem/fill_passes.h"
+#include "sw4ck.h"
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+typedef struct {
+  sw4ck_problem problem;
+  sw4ck_closure tables[2];
+  double table_values[2][438];
+  Operands op; // the same problem, as kernels take it
+  Closure closures[2];
+} Case;
+
+static inline int pick(uint64_t *seed, int low, int high) {
+  return low + (int)(scramble(++*seed) % (high - low + 1));
+}
+
+// Streams are those of the random fill; `ghosts` are the stored points on each side, in i, j, k.
+void make_case(Case *c, uint64_t seed, const int size[3], const int ghosts[3], int closed_sides,
+               sw4ck_update update);
+void make_ragged_case(Case *c, uint64_t seed, int fewest_ghost_planes);
+void free_case(Case *c);
+
+// A copy of the whole lu array, to be freed.
+double *copy_lu(const Case *c);
+void restore_lu(Case *c, const double *copy);
+
+// What the scalar classic kernels make of lu, to be freed. The case is left as it was.
+double *expected_lu(Case *c);
+void assert_lu_near(const Case *c, const double *expected, const char *who);

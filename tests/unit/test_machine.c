@@ -1,0 +1,50 @@
+// The division of the grid, and the memory that control groups leave.
+#include "arrays.h"
+#include "device/host_memory.h"
+#include "domain/split.h"
+
+static void parts_tile_the_grid_and_know_their_neighbours(void **state) {
+  (void)state;
+  uint64_t seed = 0;
+  int splits = 0;
+  for (int trial = 0; trial < 500; trial++) {
+    Split split = {{pick(&seed, 2, 40), pick(&seed, 2, 40)}, {0, 0}, pick(&seed, 0, 1)};
+    int size = pick(&seed, 1, 30), points = 0;
+    if (!choose_parts(&split, size)) continue;
+    splits++;
+    for (int rank = 0; rank < size; rank++) {
+      points += span_of(&split, rank, 0).count * span_of(&split, rank, 1).count;
+      for (int d = 0; d < 2; d++) {
+        Span own = span_of(&split, rank, d);
+        int next = neighbour_of(&split, rank, d == 0, d == 1), end = own.first + own.count;
+        assert_true(own.count >= REACH);
+        assert_int_equal(next < 0, !split.periodic && end == split.points[d]);
+        if (next >= 0) assert_int_equal(span_of(&split, next, d).first, end % split.points[d]);
+      }
+    }
+    assert_int_equal(points, split.points[0] * split.points[1]);
+  }
+  assert_true(splits > 300);
+}
+
+static void the_split_has_the_least_halo(void **state) {
+  (void)state;
+  Split square = {.points = {100, 100}}, wide = {.points = {1000, 10}};
+  assert_true(choose_parts(&square, 16) && choose_parts(&wide, 16));
+  assert_int_equal(square.parts[0], 4);
+  assert_int_equal(wide.parts[0], 16);
+}
+
+static void the_tightest_control_group_sets_the_memory(void **state) {
+  (void)state;
+  assert_int_equal(free_bytes_under(DATA_FOLDER "/cgroup-v2"), 5000 - 1500 + 200);
+  assert_int_equal(free_bytes_under(DATA_FOLDER "/cgroup-v1"), 7000 - 1000);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(parts_tile_the_grid_and_know_their_neighbours),
+      cmocka_unit_test(the_split_has_the_least_halo),
+      cmocka_unit_test(the_tightest_control_group_sets_the_memory)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

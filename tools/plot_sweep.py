@@ -1,0 +1,88 @@
+#!/usr/bin/env python3
+"""Plots a report of `sw4ck sweep --json`: time against size, registers and spills."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from figures import new_figure, new_parser, save, use_log_axes
+from reports import BadInput, Report, load_report, run_tool
+
+SIZE_KEYS = ("grid.nx", "grid.ny", "grid.nz")
+Series = dict[str, list[Report]]
+
+
+def group_rows(report: Report) -> Series:
+    """The rows that passed, by the varied keys other than the size."""
+    keys = [key for key in report["varied"] if key not in SIZE_KEYS]
+    series = defaultdict(list)
+    for row in report["rows"]:
+        if row["status"] == "ok":
+            label = ", ".join(f"{key.split('.')[1]} {row[key]}" for key in keys)
+            series[label or "measured"].append(row)
+    return {label: sorted(rows, key=lambda row: row["points"]) for label, rows in series.items()}
+
+
+def style(index: int) -> dict[str, str]:
+    return {"color": f"C{index % 10}", "marker": "osD^v"[index // 10 % 5]}
+
+
+def plot_sizes(axes: Any, series: Series) -> None:
+    floors: dict[float, float] = {}
+    for index, rows in enumerate(series.values()):
+        sizes = [row["points"] / 1e6 for row in rows]
+        axes.plot(sizes, [row["median_ms"] for row in rows], **style(index))
+        floors.update((size, row["stream_ms"]) for size, row in zip(sizes, rows))
+    axes.plot(*zip(*sorted(floors.items())), "k--", marker="_", label="memory floor")
+    use_log_axes(axes)
+    axes.set(xlabel="million points", ylabel="ms", title="Time against size")
+    axes.legend()
+
+
+def plot_resource(axes: Any, series: Series, field: str, label: str) -> None:
+    largest = max(rows[-1]["points"] for rows in series.values())
+    for index, rows in enumerate(series.values()):
+        shown = [row for row in rows if row["points"] == largest]
+        axes.scatter(
+            [row[field] for row in shown], [row["median_ms"] for row in shown], **style(index)
+        )
+    axes.set(
+        xlabel=label,
+        ylabel="ms",
+        ylim=0,
+        title=f"Time against {field}, {largest / 1e6:.3g} million points",
+    )
+    axes.grid(alpha=0.25)
+
+
+def main() -> int:
+    parser = new_parser(__doc__)
+    parser.add_argument("sweep", type=Path)
+    options = parser.parse_args()
+    report = load_report(options.sweep, "rows", "sw4ck sweep")
+    series = group_rows(report)
+    if not series:
+        raise BadInput(f"{options.sweep}: no configuration passed verification")
+    unit = next(iter(series.values()))[0]["spill_unit"]  # a CPU has none
+    resources = [("registers", "registers"), ("spills", f"spilled {unit}")] if unit else []
+
+    figure = new_figure(5.5 + 4 * len(resources), 4.2 + len(series) / 12)
+    sizes, *others = figure.subplots(1, 1 + len(resources), squeeze=False)[0]
+    plot_sizes(sizes, series)
+    for axes, resource in zip(others, resources):
+        plot_resource(axes, series, *resource)
+    legend = figure.add_subplot(sizes.get_gridspec()[0, :], frameon=False, xticks=[], yticks=[])
+    legend.legend(
+        sizes.lines[: len(series)],
+        series,
+        loc="upper center",
+        bbox_to_anchor=(0.5, -0.15),
+        ncols=1 + len(resources),
+    )
+    figure.suptitle(report["machine"]["device"] or report["machine"]["cpu"])
+    save(figure, options.output)
+    return 0
+
+
+if __name__ == "__main__":
+    run_tool(main)
