@@ -4,7 +4,8 @@
 
 // X(width, height, reads, blocks a compute unit that the compiler must leave room for)
 #ifdef HAS_TENSOR_COPY
-#define TENSOR_SHAPES(X) X(16, 8, tensor, 2) X(32, 8, tensor, 1) X(8, 16, tensor, 2)
+#define TENSOR_SHAPES(X)                                                                           \
+  X(16, 8, tensor, 2) X(32, 8, tensor, 1) X(8, 16, tensor, 2) X(16, 8, skewed, 2)
 #else
 #define TENSOR_SHAPES(X)
 #endif
@@ -19,14 +20,17 @@
 
 namespace {
 
-constexpr Reads cached = READS_CACHED, staged = READS_STAGED, tensor = READS_TENSOR;
+constexpr Reads cached = READS_CACHED, staged = READS_STAGED, tensor = READS_TENSOR,
+                skewed = READS_SKEWED;
 typedef void (*Kernel)(FusedArguments);
 
 ptrdiff_t first_point(const Operands &op) { return offset_of(&op, REACH, REACH, REACH); }
 
+bool is_misaligned(const double *value) { return (uintptr_t)value % 16 != 0; }
+
 bool rows_are_aligned(const Operands &op) {
   for (const double *array : {op.u, op.mu, op.lambda, op.metric})
-    if ((uintptr_t)array % 16 != 0) return false;
+    if (is_misaligned(array)) return false;
   return op.row % 2 == 0;
 }
 
@@ -41,11 +45,33 @@ template <class T, Kernel KERNEL> const char *obstacle(const Operands *op) {
   if (sizeof(typename T::Shared) > (size_t)most_shared)
     return "it needs more shared memory than the device has";
   if (op->component > UINT32_MAX) return "one component has more than 2^32 values";
-  if constexpr (T::READS == READS_TENSOR) {
+  if constexpr (T::BY_ENGINE) {
     if (!has_tensor_copy(attributes)) return "it needs a device and a build for sm_90 or later";
-    if (!rows_are_aligned(*op)) return "it needs rows that start on multiples of 16 bytes";
+    if (!T::SKEW && !rows_are_aligned(*op))
+      return "it needs rows that start on multiples of 16 bytes";
+    // Skewed boxes must end some rows before the arrays do, which a closure's planes always do.
+    if (T::SKEW && !(op->row % 2 && op->closed[BOTTOM] && op->component / op->row < 1 << 28))
+      return "it is for rows of odd length, with a bottom closure";
   }
   return nullptr;
+}
+
+template <class T>
+TensorShape shape_of(const Operands &op, const double *corner, uint32_t components) {
+  constexpr uint64_t BYTES = sizeof(double);
+  uint64_t row = op.row, plane = op.plane, component = op.component, halo = 2UL * REACH;
+  if (!T::SKEW)
+    return {corner,
+            {op.nx + halo, op.ny + halo, op.nz + halo, components},
+            {BYTES * row, BYTES * plane, BYTES * component},
+            {T::PITCH, T::ROWS, 1, components}};
+  // The whole array as pairs of rows, of which a box may start in either.
+  uint64_t values = (components - 1) * component + offset_of(&op, op.nx + 3, op.ny + 3, op.nz + 3);
+  uint64_t width = 2 * row + T::PITCH, pairs = (values - row - width) / (2 * row) + 1;
+  return {corner - is_misaligned(corner),
+          {width, 2, pairs, 1},
+          {BYTES * (row - 1), BYTES * 2 * row, BYTES * 2 * row},
+          {T::PITCH, 2, T::ROWS / 2, 1}};
 }
 
 template <class T> hipError_t describe_arrays(FusedArguments &a, const Operands &op) {
@@ -60,11 +86,15 @@ template <class T> hipError_t describe_arrays(FusedArguments &a, const Operands 
     a.u[c] = op.u + c * op.component - first;
     a.lu[c] = op.lu + c * op.component - first;
   }
-  if constexpr (T::READS == READS_TENSOR) {
-    RETURN_ON_ERROR(map_tensor(&a.u_map, op, a.u[0], 3, T::PITCH, T::ROWS));
-    RETURN_ON_ERROR(map_tensor(&a.mu_map, op, a.medium[0], 1, T::PITCH, T::ROWS));
-    RETURN_ON_ERROR(map_tensor(&a.lambda_map, op, a.medium[1], 1, T::PITCH, T::ROWS));
-    RETURN_ON_ERROR(map_tensor(&a.metric_map, op, a.medium[2], 4, T::PITCH, T::ROWS));
+  if constexpr (T::BY_ENGINE) {
+    a.plane_rows = (int)(op.plane / op.row), a.component_rows = (int)(op.component / op.row);
+    a.misaligned = 0;
+    for (int c = 0; c < 3; c++) a.misaligned |= is_misaligned(a.u[c]) << c;
+    for (int f = 0; f < MEDIUM_FIELDS; f++) a.misaligned |= is_misaligned(a.medium[f]) << (3 + f);
+    RETURN_ON_ERROR(map_tensor(&a.u_map, shape_of<T>(op, a.u[0], 3)));
+    RETURN_ON_ERROR(map_tensor(&a.mu_map, shape_of<T>(op, a.medium[0], 1)));
+    RETURN_ON_ERROR(map_tensor(&a.lambda_map, shape_of<T>(op, a.medium[1], 1)));
+    RETURN_ON_ERROR(map_tensor(&a.metric_map, shape_of<T>(op, a.medium[2], 4)));
   }
   return hipSuccess;
 }

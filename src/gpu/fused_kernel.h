@@ -61,8 +61,8 @@ DEVICE Vec stiffness_difference(const March<T> &m, int n, int cell, int step, co
 // Gives Dp u and Dq u on plane n and, on a target, keeps sx Gp(Cp) u + sy Gq(Cq) u.
 template <bool TARGET, class T> DEVICE void differentiate(March<T> &m, int n, Vec &dp, Vec &dq) {
   Vec along_p[5], along_q[5];
-  read_across(along_p, m, m.own, n, 1);
-  read_across(along_q, m, m.own, n, m.own.across);
+  read_along_i(along_p, m, m.own, n);
+  read_across(along_q, m, m.own, n);
   dp = first_difference(along_p);
   dq = first_difference(along_q);
   if (!TARGET) return;
@@ -81,7 +81,7 @@ template <Zone ZONE, class T> DEVICE Vec rim_flux(const March<T> &m, int n) {
     read_down(u, m, m.rim, n);
     r = first_difference(u);
   }
-  read_across(u, m, m.rim, n, m.rim.across);
+  read_across(u, m, m.rim, n);
   Vec across = first_difference(u);
   return horizontal_flux(m.rim.point, m.rim_along_q ? swap_xy(across) : across,
                          m.rim_along_q ? swap_xy(r) : r);

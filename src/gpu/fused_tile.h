@@ -16,6 +16,8 @@ struct FusedArguments {
   const double *u[3], *medium[MEDIUM_FIELDS], *jacobian;
   double *lu[3];
   unsigned first_point;
+  int plane_rows, component_rows;
+  int misaligned; // a bit for each of u and medium that starts between two multiples of 16 bytes
   int piece_length, first_side, first_tile_j;
   Closure closures[SIDES_PER_LAUNCH];
 };
@@ -38,16 +40,19 @@ template <int WIDTH_, int HEIGHT_, Reads READS_> struct Tile {
   static constexpr Reads READS = READS_;
   static constexpr bool IN_SHARED = READS != READS_CACHED;
   static constexpr bool TABLES_IN_SHARED = IN_SHARED || TABLES_MISS_THE_CACHE;
-  // The tile with its halo.
-  static constexpr int PITCH = WIDTH + 2 * REACH, ROWS = HEIGHT + 2 * REACH, CELLS = PITCH * ROWS;
+  static constexpr bool BY_ENGINE = READS >= READS_TENSOR;
+  static constexpr int SKEW = READS == READS_SKEWED;
+  // The tile with its halo, and its rows in shared memory, where boxes start on 128 bytes.
+  static constexpr int COLUMNS = WIDTH + 2 * REACH, ROWS = HEIGHT + 2 * REACH;
+  static constexpr int PITCH = COLUMNS + 2 * SKEW, CELLS = (PITCH * ROWS + 15) / 16 * 16;
   static constexpr int COPIES = (CELLS + THREADS - 1) / THREADS;
   // The rim is the halo without its corners: the points whose Fp or Fq the tile needs.
   static constexpr int P_RIM = 2 * REACH * HEIGHT, RIM = P_RIM + 2 * REACH * WIDTH;
-  static constexpr int P_CELLS = PITCH * HEIGHT, FLUX_CELLS = P_CELLS + WIDTH * ROWS;
+  static constexpr int P_CELLS = COLUMNS * HEIGHT, FLUX_CELLS = P_CELLS + WIDTH * ROWS;
   // A closure's eight planes, and one more on its way.
   static constexpr int RING = CLOSURE_REACH + 1;
   static_assert(RIM <= THREADS, "a thread takes at most one point of the rim");
-  static_assert(CELLS % 16 == 0, "the copy engine writes to multiples of 128 bytes");
+  static_assert(SKEW || CELLS == PITCH * ROWS, "the components of a box follow without a gap");
 
   struct Plane {
     double u[3 * (IN_SHARED ? CELLS : 1)];
@@ -72,6 +77,7 @@ struct Column {
   unsigned at; // index of source 0 in the global arrays
   int cell;    // place in a plane in shared memory
   int across;  // step of the horizontal derivative that its flux needs, wherever u is read from
+  int skew;    // added to odd numbers of such steps
   double sx, sy;
   Point point; // on the current source plane
 };
@@ -105,7 +111,8 @@ template <class T> DEVICE unsigned index_of(const March<T> &m, int x, int y) {
 template <class T> DEVICE Column column_at(const March<T> &m, int x, int y, bool across_j) {
   const Operands &op = m.arrays.op;
   Column c = {};
-  c.cell = x + REACH + (y + REACH) * T::PITCH;
+  c.cell = x + REACH + (y + REACH) * T::PITCH + (y & T::SKEW);
+  c.skew = !across_j ? 0 : y & 1 ? -T::SKEW : T::SKEW;
   // Columns past the grid's edge compute on whatever is near, but must stay inside the arrays.
   if (m.i + x >= op.nx) y = min_int(y, op.ny - 1 - m.j);
   c.across = !across_j ? 1 : T::IN_SHARED ? T::PITCH : m.j + y < op.ny ? op.row : 0;
@@ -120,7 +127,7 @@ template <class T> DEVICE void assign_roles(March<T> &m) {
   int x = thread % T::WIDTH, y = thread / T::WIDTH;
   m.own = column_at(m, x, y, true);
   m.writes = m.i + x < m.arrays.op.nx && m.j + y < m.arrays.op.ny;
-  m.p_cell = x + REACH + y * T::PITCH;
+  m.p_cell = x + REACH + y * T::COLUMNS;
   m.q_cell = T::P_CELLS + x + (y + REACH) * T::WIDTH;
 
   m.on_rim = thread < T::RIM;
@@ -133,7 +140,7 @@ template <class T> DEVICE void assign_roles(March<T> &m) {
     y += y < REACH ? -REACH : T::HEIGHT - REACH;
   }
   m.rim = column_at(m, x, y, !m.rim_along_q);
-  m.rim_cell = m.rim_along_q ? T::P_CELLS + x + (y + REACH) * T::WIDTH : x + REACH + y * T::PITCH;
+  m.rim_cell = m.rim_along_q ? T::P_CELLS + x + (y + REACH) * T::WIDTH : x + REACH + y * T::COLUMNS;
 
   UNROLL
   for (int copy = 0; copy < T::COPIES; copy++) {

@@ -8,6 +8,7 @@ typedef enum {
   READS_CACHED, // from global memory, through the cache
   READS_STAGED, // from shared memory, filled by the block's threads
   READS_TENSOR, // from shared memory, filled by the tensor copy engine
+  READS_SKEWED, // the same, from rows of odd length, which it cannot take as they are
 } Reads;
 
 typedef struct {

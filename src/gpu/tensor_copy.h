@@ -3,21 +3,25 @@
 #pragma once
 
 #include "gpu/primitives.h"
-#include "stencil/operands.h"
 #include <stdint.h>
 
 #if defined(__CUDACC__) && CUDART_VERSION >= 12050
 #define HAS_TENSOR_COPY
 #include <cudaTypedefs.h>
 typedef CUtensorMap TensorMap;
-#elif !defined(GPU_EMULATED)
-struct TensorMap {};
 #endif
 
-// A field of `components` arrays from `corner`, the first point that the stencil can reach.
-// Parts of a box that lie outside it are filled with zeros.
-hipError_t map_tensor(TensorMap *map, const Operands &op, const double *corner, int components,
-                      int box_width, int box_height);
+// An array of four dimensions, and the size of the boxes to copy from it. Its start, its strides
+// and each box's start must be multiples of 16 bytes. What a box has outside it is zero.
+struct TensorShape {
+  const double *first;
+  uint64_t size[4], stride_bytes[3];
+  uint32_t box[4];
+};
+#if defined(GPU_EMULATED) || !defined(HAS_TENSOR_COPY)
+typedef TensorShape TensorMap;
+#endif
+hipError_t map_tensor(TensorMap *map, const TensorShape &shape);
 
 // Whether this binary's code for the current device can use the engine.
 bool has_tensor_copy(const hipFuncAttributes &kernel);
@@ -32,21 +36,19 @@ __device__ void announce_bytes(Arrivals *arrivals, int bytes);
 __device__ void await_boxes(Arrivals *arrivals, int round);
 
 #if defined(HAS_TENSOR_COPY) && !defined(GPU_EMULATED)
-inline hipError_t map_tensor(TensorMap *map, const Operands &op, const double *corner,
-                             int components, int box_width, int box_height) {
-  void *encode;
-  RETURN_ON_ERROR(cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &encode, 12000,
-                                                   cudaEnableDefault));
-  cuuint64_t size[] = {op.nx + 4ul, op.ny + 4ul, op.nz + 4ul, (cuuint64_t)components};
-  cuuint64_t strides[] = {sizeof(double) * op.row, sizeof(double) * op.plane,
-                          sizeof(double) * op.component};
-  cuuint32_t box[] = {(cuuint32_t)box_width, (cuuint32_t)box_height, 1, (cuuint32_t)components};
-  cuuint32_t steps[] = {1, 1, 1, 1};
-  CUresult result = ((PFN_cuTensorMapEncodeTiled_v12000)encode)(
-      map, CU_TENSOR_MAP_DATA_TYPE_FLOAT64, 4, (void *)corner, size, strides, box, steps,
-      CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_NONE, CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
-      CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
-  return result == CUDA_SUCCESS ? hipSuccess : hipErrorInvalidValue;
+inline hipError_t map_tensor(TensorMap *map, const TensorShape &shape) {
+  static const auto encode = [] {
+    void *function = nullptr;
+    cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &function, 12000, cudaEnableDefault);
+    return (PFN_cuTensorMapEncodeTiled_v12000)function;
+  }();
+  const uint32_t steps[] = {1, 1, 1, 1};
+  bool encoded =
+      encode && encode(map, CU_TENSOR_MAP_DATA_TYPE_FLOAT64, 4, (void *)shape.first, shape.size,
+                       shape.stride_bytes, shape.box, steps, CU_TENSOR_MAP_INTERLEAVE_NONE,
+                       CU_TENSOR_MAP_SWIZZLE_NONE, CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
+                       CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE) == CUDA_SUCCESS;
+  return encoded ? hipSuccess : hipErrorInvalidValue;
 }
 
 inline bool has_tensor_copy(const hipFuncAttributes &kernel) { return kernel.ptxVersion >= 90; }

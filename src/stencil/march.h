@@ -26,7 +26,7 @@ POINTWISE int planes_of_longer_side(const Operands *op) {
   return max_int(planes_of_side(op, TOP), planes_of_side(op, BOTTOM));
 }
 
-// Piece number `piece` of a side cut into pieces of `length` planes, CLOSURE_REACH or more.
+// Piece number `piece` of a side cut into pieces of `length` planes, CLOSURE_PLANES or more.
 POINTWISE Segment segment_of(const Operands *op, int side, int piece, int length) {
   int first = piece * length, targets = min_int(length, planes_of_side(op, side) - first);
   bool closed = op->closed[side] && piece == 0;
@@ -40,10 +40,10 @@ POINTWISE Segment segment_of(const Operands *op, int side, int piece, int length
 POINTWISE int best_piece_length(const Operands *op, long columns, long workers) {
   enum { START_COST = 4, MOST_PIECES = 512 }; // a piece costs about four planes more than it has
   int planes = planes_of_longer_side(op);
-  int best = max_int(planes, CLOSURE_REACH);
+  int best = planes;
   long best_cost = -1;
-  for (int pieces = 1; pieces <= min_int(planes / CLOSURE_REACH, MOST_PIECES); pieces++) {
-    int length = ceil_div(planes, pieces);
+  for (int pieces = 1; pieces <= min_int(ceil_div(planes, CLOSURE_PLANES), MOST_PIECES); pieces++) {
+    int length = max_int(ceil_div(planes, pieces), CLOSURE_PLANES);
     long cost = (columns * pieces + workers - 1) / workers * (length + START_COST);
     if (best_cost < 0 || cost < best_cost) best_cost = cost, best = length;
   }

@@ -9,33 +9,33 @@ namespace {
 struct Request {
   double *to;
   TensorMap map;
-  int i, j, k;
-  int values() const { return map.components * map.box_height * map.box_width; }
+  int start[4];
+  long values() const { return (long)map.box[0] * map.box[1] * map.box[2] * map.box[3]; }
 };
 
 std::vector<Request> requests;
 long announced_bytes = -1;
 
 void deliver(const Request &r) {
-  const TensorMap &m = r.map;
-  double *to = r.to;
-  for (int c = 0; c < m.components; c++)
-    for (int j = r.j; j < r.j + m.box_height; j++)
-      for (int i = r.i; i < r.i + m.box_width; i++)
-        *to++ = i < m.size[0] && j < m.size[1]
-                    ? m.corner[i + j * m.stride[0] + r.k * m.stride[1] + c * m.stride[2]]
-                    : 0;
+  for (long n = 0; n < r.values(); n++) {
+    uint64_t rest = n, offset = 0;
+    bool inside = true;
+    for (int d = 0; d < 4; rest /= r.map.box[d++]) {
+      uint64_t index = r.start[d] + rest % r.map.box[d];
+      inside = inside && index < r.map.size[d];
+      offset += d ? index * r.map.stride_bytes[d - 1] / sizeof(double) : index;
+    }
+    r.to[n] = inside ? r.map.first[offset] : 0;
+  }
 }
 
 } // namespace
 
-hipError_t map_tensor(TensorMap *map, const Operands &op, const double *corner, int components,
-                      int box_width, int box_height) {
-  *map = {corner,     {op.nx + 4, op.ny + 4, op.nz + 4}, components, box_width,
-          box_height, {op.row, op.plane, op.component}};
-  return (uintptr_t)corner % 16 || op.row % 2 || op.plane % 2 || op.component % 2
-             ? hipErrorInvalidValue
-             : hipSuccess;
+hipError_t map_tensor(TensorMap *map, const TensorShape &shape) {
+  *map = shape;
+  const uint64_t *stride = shape.stride_bytes;
+  return ((uintptr_t)shape.first | stride[0] | stride[1] | stride[2]) % 16 ? hipErrorInvalidValue
+                                                                           : hipSuccess;
 }
 
 bool has_tensor_copy(const hipFuncAttributes &) { return true; }
@@ -49,9 +49,8 @@ void init_arrivals(Arrivals *arrivals) {
 bool leads_warp() { return threadIdx.x % 32 == 0; }
 
 void request_box(void *to, const TensorMap *map, int i, int j, int k, Arrivals *) {
-  require((uintptr_t)to % 128 == 0 && i % 2 == 0 && k >= 0 && k < map->size[2],
-          "a box is misplaced");
-  requests.push_back({static_cast<double *>(to), *map, i, j, k});
+  require((uintptr_t)to % 128 == 0 && i % 2 == 0 && k >= 0, "a box is misplaced");
+  requests.push_back({static_cast<double *>(to), *map, {i, j, k, 0}});
   std::fill_n(requests.back().to, requests.back().values(), NAN);
 }
 

@@ -64,7 +64,7 @@ static void all_agree_with_the_direct_formula(void **state) {
     }
     free(before), free(expected), free_case(&c);
   }
-  for (int n = 0; n < count; n++) assert_in_range(runs[n], CASES / 4, CASES);
+  for (int n = 0; n < count; n++) assert_in_range(runs[n], CASES / 8, CASES);
 }
 
 static void gpu_kernels_stay_within_two_ghost_planes(void **state) {
@@ -98,7 +98,8 @@ static void inner_tiles_need_no_halo_and_outer_ones_do_the_rest(void **state) {
   double *before = copy_lu(&c), *expected = expected_lu(&c), *u = copy_lu(&c);
   memcpy(u, c.problem.u, bytes);
   for (int n = 0, count = list_kernels(all); n < count; n++, restore_lu(&c, before)) {
-    if (all[n].variant.classic) continue;
+    if (all[n].variant.classic || (all[n].variant.gpu && all[n].variant.gpu->obstacle(&c.op)))
+      continue;
     set_halo(&c, NULL);
     assert_true(apply(&all[n].variant, &c, (Part){INNER_TILES, {{true, true}, {true, true}}}));
     assert_memory_not_equal(c.problem.lu, before, bytes);

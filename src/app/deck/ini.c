@@ -58,7 +58,10 @@ static int take_pair(void *user, const char *section, const char *name, const ch
   // After a number or a choice a comment needs no space. In a list, 1;2 may not be one.
   const Key *key = find_key(full_name);
   snprintf(bare, sizeof bare, "%.*s",
-           (int)strcspn(value, !key || key->type == TEXT ? "" : key->type == LIST ? "#" : "#;"), value);
+           (int)strcspn(value, !key || key->type == TEXT ? ""
+                               : key->type == LIST       ? "#"
+                                                         : "#;"),
+           value);
   return deck_set(reader->deck, full_name, bare, reader->line);
 }
 

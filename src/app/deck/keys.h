@@ -39,7 +39,7 @@
   KEY(run, repeats, WHOLE, "10", (1, 1e6), ALWAYS, "timed applications") \
   KEY(run, warmup, WHOLE, "1", (0, 1e6), ALWAYS, "applications before them") \
   KEY(kernel, tile, TEXT, "auto", (0), GPU_FUSED, "such as 16x8; the fastest of those that `sw4ck resources` lists") \
-  KEY(kernel, reads, CHOICE, "auto", (.choices = "cached staged tensor"), GPU_FUSED, "u through the cache, or through shared memory") \
+  KEY(kernel, reads, CHOICE, "auto", (.choices = "cached staged tensor skewed"), GPU_FUSED, "u through the cache, or through shared memory") \
   KEY(kernel, min_blocks, WHOLE, "auto", (1, 32), ON_GPU, "launch bound: blocks that a compute unit must have room for") \
   KEY(kernel, only, CHOICE, "all", (.choices = "all k1 k2 k3 k4 k5"), CLASSIC_BENCH, "run one classic kernel alone") \
   KEY(kernel, simd, CHOICE, "auto", (.choices = "avx512 avx2 sse2 neon simd128 scalar"), ON_CPU, "the widest that the processor has") \

@@ -89,7 +89,7 @@ json_t *built_resources(void) {
   size_t n, count = 0;
   json_array_foreach(all, n, row) {
     const GpuKernel *kernel = own_kernel(text_in(row, "kernel"));
-    if (kernel && kernel->reads == READS_TENSOR && sm_number(text_in(row, "arch")) < 90)
+    if (kernel && kernel->reads >= READS_TENSOR && sm_number(text_in(row, "arch")) < 90)
       continue; // never launched
     if (kernel && !isnan(number_in(row, "occupancy") + number_in(row, "shared_bytes")))
       add_launch(row, kernel);

@@ -100,8 +100,3 @@ inline void atomicMax(unsigned long long *to, unsigned long long value) {
 }
 
 #define HAS_TENSOR_COPY
-struct TensorMap {
-  const double *corner;
-  int size[3], components, box_width, box_height;
-  ptrdiff_t stride[3]; // of j, k and the component
-};
