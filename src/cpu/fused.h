@@ -5,7 +5,6 @@
 #include "cpu/rows.h"
 #include <omp.h>
 #include <stdlib.h>
-#include <string.h>
 
 static void visit_row(const Tile *t, const Row *row, bool target) {
   int n = row->n;

@@ -79,6 +79,9 @@ PASS rim_row(const Tile *tile, const Row *source) {
 // Fp and Cp at the two points past each end of a row.
 PASS rim_columns(const Tile *t, const Row *row) {
   int past = ceil_div(t->width, LANES) * LANES;
+  ptrdiff_t ahead = row_ahead(t, row->n, row->y, REACH);
+  prefetch_medium(&t->op, ahead - REACH);
+  prefetch_medium(&t->op, ahead + t->width + 1);
   for (int x = -REACH; x < t->width + REACH; x = x + LANES < 0 || x >= 0 ? x + LANES : past)
     publish_p(t->scratch, x, point_on(t, row, x), difference_on(row, x, ROW), dr_on(t, row, x));
 }
@@ -247,5 +250,13 @@ PASS write_row(const Tile *tile, int n, int y) {
   const Tile t = *tile;
   ptrdiff_t at = global_offset(&t, n, y), step;
   const Vec *sums = sums_of(&t, n, y, &step);
-  EACH_VECTOR update_point(&t.op, at + x, sums[v * step], (int)(t.width - x));
+  EACH_VECTOR {
+    // A component at a time: three loads followed by three stores take four times as long on Zen.
+    Vec change = increment(t.op.update, sums[v * step], load(t.op.jacobian + at + x));
+    real components[] = {change.x, change.y, change.z};
+    UNROLL
+    for (int c = 0; c < 3; c++)
+      update_lu(t.op.update, t.op.lu + at + x + c * t.op.component, components[c],
+                (int)(t.width - x));
+  }
 }

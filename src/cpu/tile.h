@@ -3,28 +3,16 @@
 
 #include "stencil/march.h"
 
-#ifndef X_W
-#define X_W 128
-#endif
-#ifndef X_H
-#define X_H 16
-#endif
-#ifndef X_AHEAD
-#define X_AHEAD 1
-#endif
-#ifndef X_LOC
-#define X_LOC 2
-#endif
 enum {
-  WIDTH = X_W,
-  HEIGHT = X_H,
+  WIDTH = 128,
+  HEIGHT = 16,
   VECTORS = WIDTH / LANES,
   MARGIN = 8,             // between rows: holds their halos and keeps their vectors aligned
   PITCH = WIDTH + MARGIN, // constant strides make every address an immediate offset
   ROW = 3 * PITCH,
   PLANE = (HEIGHT + 2 * REACH) * ROW + MARGIN,
   RING = CLOSURE_REACH + REACH + 1, // the closure's last source reads two planes more; one arrives
-  ROWS_AHEAD = X_AHEAD,             // how early a row is prefetched
+  ROWS_AHEAD = 1,                   // how early a row is prefetched
 };
 
 typedef struct {
@@ -48,7 +36,8 @@ typedef struct __attribute__((aligned(64))) {
   Gradient gradient[VECTORS];           // of u on the current row
   Vertical vertical[VECTORS];           // Fr and Cr of the current row
   Horizontal along_q[5][VECTORS];       // Fq and Cq of the last five rows
-  Vec sums[5][HEIGHT][VECTORS];         // target n is in sums[n % 5]
+  Vec sums[5][HEIGHT + 1]
+          [VECTORS + 1]; // target n is in sums[n % 5]; spare room spreads them over the cache
   Vec closure_sums[HEIGHT][VECTORS][CLOSURE_PLANES];
 } Scratch;
 
@@ -81,7 +70,7 @@ POINTWISE ptrdiff_t row_ahead(const Tile *t, int n, int y, int rim) {
 
 POINTWISE void prefetch(const double *first, ptrdiff_t component, int components) {
   UNROLL
-  for (int c = 0; c < components; c++) __builtin_prefetch(first + c * component, 0, X_LOC);
+  for (int c = 0; c < components; c++) __builtin_prefetch(first + c * component, 0, 2);
 }
 
 POINTWISE void prefetch_medium(const Operands *op, ptrdiff_t at) {
@@ -101,6 +90,8 @@ static void stage_row(const Tile *t, int n, int y) {
   double *to = staged_row(t, n, y);
   for (ptrdiff_t x = 0; x < width; x += LANES)
     store_vec(to + x, PITCH, load_vec(from + x, component));
+  prefetch(from + t->op.row - REACH, component, 3);
+  prefetch(from + t->op.row + width + 1, component, 3);
   for (int c = 0; c < 3; c++, from += component, to += PITCH) {
     UNROLL
     for (int x = 0; x < REACH; x++)

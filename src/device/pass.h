@@ -28,8 +28,6 @@ POINTWISE Totals no_totals(void) {
   return totals;
 }
 
-POINTWISE double larger(double a, double b) { return a > b ? a : b; }
-
 POINTWISE void merge_totals(Totals *into, const Totals *other) {
   for (int n = 0; n < SUMS; n++) into->sum[n] += other->sum[n];
   for (int n = 0; n < MAXIMA; n++) into->max[n] = larger(into->max[n], other->max[n]);

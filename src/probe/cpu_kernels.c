@@ -2,37 +2,60 @@
 #include <omp.h>
 #include <string.h>
 
-enum { WAYS = 16 }; // independent sums, enough to hide their latency
-
-// A single stream is too little for a core's own prefetcher to keep memory busy.
-static void read_ahead(const double *x) {
-  __builtin_prefetch(x + 512);
-  __builtin_prefetch(x + 512 + WAYS / 2);
-}
+// One stream of reads is too few to keep memory busy, so a thread reads several places at once,
+// with enough independent sums to hide their latency.
+enum { STREAMS = 6, WAYS = 4 };
 
 static double largest(const double *x, ptrdiff_t n) {
-  double most[WAYS] = {0};
-  for (; n >= WAYS; n -= WAYS, x += WAYS) {
-    read_ahead(x);
+  double most[STREAMS][WAYS] = {{0}}, result = 0;
+  ptrdiff_t length = n / STREAMS / WAYS * WAYS;
+  for (ptrdiff_t at = 0; at < length; at += WAYS) {
+    UNROLL
+    for (int s = 0; s < STREAMS; s++) {
 #pragma omp simd
-    for (int w = 0; w < WAYS; w++) most[w] = most[w] > x[w] ? most[w] : x[w];
+      for (int w = 0; w < WAYS; w++) most[s][w] = larger(most[s][w], x[s * length + at + w]);
+    }
   }
-  for (int w = 0; w < WAYS; w++) {
-    if (w < n && x[w] > most[w]) most[w] = x[w];
-    if (most[w] > most[0]) most[0] = most[w];
-  }
-  return most[0];
+  for (ptrdiff_t at = STREAMS * length; at < n; at++) result = larger(result, x[at]);
+  for (int w = 0; w < STREAMS * WAYS; w++) result = larger(result, most[w / WAYS][w % WAYS]);
+  return result;
 }
 
-static double dot(const double *a, const double *b, int n) {
-  double sums[WAYS] = {0}, sum = 0;
-  for (; n >= WAYS; n -= WAYS, a += WAYS, b += WAYS) {
-    read_ahead(a);
+// Where the rows run out, the last is done more than once.
+static void multiply_rows(const double *matrix, double *y, ptrdiff_t first, ptrdiff_t end) {
+  ptrdiff_t each = (end - first + STREAMS - 1) / STREAMS;
+  for (ptrdiff_t step = 0; step < each; step++) {
+    ptrdiff_t rows[STREAMS];
+    double sums[STREAMS][WAYS] = {{0}};
+    for (int s = 0; s < STREAMS; s++)
+      rows[s] = first + s * each + step < end ? first + s * each + step : end - 1;
+    for (int at = 0; at + WAYS <= COLUMNS; at += WAYS) {
+      UNROLL
+      for (int s = 0; s < STREAMS; s++) {
 #pragma omp simd
-    for (int w = 0; w < WAYS; w++) sums[w] += a[w] * b[w];
+        for (int w = 0; w < WAYS; w++)
+          sums[s][w] += matrix[rows[s] * COLUMNS + at + w] * matrix[at + w];
+      }
+    }
+    for (int s = 0; s < STREAMS; s++) {
+      double sum = 0;
+      for (int w = 0; w < WAYS; w++) sum += sums[s][w];
+      for (int at = COLUMNS / WAYS * WAYS; at < COLUMNS; at++)
+        sum += matrix[rows[s] * COLUMNS + at] * matrix[at];
+      y[rows[s]] = ALPHA * sum;
+    }
   }
-  for (int w = 0; w < WAYS; w++) sum += sums[w] + (w < n ? a[w] * b[w] : 0);
-  return sum;
+}
+
+static void copy_streams(const double *restrict x, double *restrict y, ptrdiff_t n) {
+  enum { PLACES = STREAMS / 2, LINE = 8 };
+  ptrdiff_t length = n / PLACES / LINE * LINE;
+  for (ptrdiff_t at = 0; at < length; at += LINE) {
+    UNROLL
+    for (int s = 0; s < PLACES; s++)
+      memcpy(y + s * length + at, x + s * length + at, LINE * sizeof *x);
+  }
+  memcpy(y + PLACES * length, x + PLACES * length, (n - PLACES * length) * sizeof *x);
 }
 
 static void multiply_add(const double *x, double *y, ptrdiff_t n) {
@@ -54,18 +77,13 @@ static double run_share(ProbeKernel kernel, const double *restrict x, double *re
   case COPY_SCALAR:
     for (ptrdiff_t n = first; n < end; n++) y[n] = ((const volatile double *)x)[n];
     break;
-  case COPY_VECTOR:
-#pragma omp simd
-    for (ptrdiff_t n = first; n < end; n++) y[n] = x[n] + 0.0; // or it would become memcpy
-    break;
+  case COPY_VECTOR: copy_streams(x + first, y + first, end - first); break;
   case AXPY:
 #pragma omp simd
     for (ptrdiff_t n = first; n < end; n++) y[n] += ALPHA * x[n];
     break;
   case MAXIMUM_OF: return largest(x + first, end - first);
-  case DGEMV:
-    for (ptrdiff_t n = first; n < end; n++) y[n] = ALPHA * dot(x + n * COLUMNS, x, COLUMNS);
-    break;
+  case DGEMV: multiply_rows(x, y, first, end); break;
   case TO_PLANAR:
 #pragma omp simd
     for (ptrdiff_t n = first; n < end; n++)

@@ -30,4 +30,5 @@
 
 POINTWISE int min_int(int a, int b) { return a < b ? a : b; }
 POINTWISE int max_int(int a, int b) { return a > b ? a : b; }
+POINTWISE double larger(double a, double b) { return a > b ? a : b; }
 POINTWISE int ceil_div(int a, int b) { return (a + b - 1) / b; }
