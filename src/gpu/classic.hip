@@ -11,7 +11,7 @@ struct ClassicArguments {
 namespace {
 
 // Blocks that lie above one another in a stack run together, and share their planes in L2.
-constexpr int WIDTH = 16, HEIGHT = 8, DEPTH = 2, STACK = 3, THREADS = WIDTH * HEIGHT * DEPTH;
+constexpr int WIDTH = 32, HEIGHT = 4, DEPTH = 2, STACK = 3, THREADS = WIDTH * HEIGHT * DEPTH;
 typedef void (*Kernel)(ClassicArguments);
 
 template <int NUMBER> DEVICE void classic_block(const ClassicArguments &arguments) {

@@ -29,7 +29,7 @@ def cases():
                 )
 
 
-@pytest.mark.parametrize("row, variant, program, ranks", cases())
+@pytest.mark.parametrize("row, variant, program, ranks", list(cases()))
 def test_norms(row, variant, program, ranks):
     deck = "[grid]\nnx={nx}\nny={ny}\nnz={nz}\nclosures={closures}\n[problem]\nfill={fill}\nseed={seed}\nupdate={update}\n".format(
         **row
