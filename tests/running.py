@@ -12,7 +12,10 @@ PROGRAM = BUILD / "sw4ck"
 EMULATED = BUILD / "tests" / "sw4ck-emulated"
 DATA = ROOT / "tests" / "data"
 INPUTS = ROOT / "inputs"
-SMALL = "[grid]\nnx = 37\nny = 21\nnz = 13\n[problem]\nfill = random\nseed = 3\n[run]\nrepeats = 1\nwarmup = 0\n"
+SMALL = (
+    "[grid]\nnx = 37\nny = 21\nnz = 13\n[problem]\nfill = random\nseed = 3\n"
+    "[run]\nrepeats = 1\nwarmup = 0\n"
+)
 
 
 def execute(*command, code=0, env=None, timeout=300, **options):

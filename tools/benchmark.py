@@ -61,7 +61,7 @@ def output_of(command: list[str]) -> str:
 
 def time_llnl(program: Path, deck: Path, runs: int) -> float:
     """The median sum of its five kernel times, which leaves out its start-up."""
-    totals = []
+    totals: list[float] = []
     while len(totals) < runs:
         output = output_of([str(program.absolute()), str(deck)])
         times = [float(ms) for ms in re.findall(r"Kernel \d time (\S+)", output)]

@@ -2,6 +2,7 @@
 """Plots a report of `sw4ck sweep --json`: time against size, registers and spills."""
 
 from collections import defaultdict
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ def group_rows(report: Report) -> Series:
         if row["status"] == "ok":
             label = ", ".join(f"{key.split('.')[1]} {row[key]}" for key in keys)
             series[label or "measured"].append(row)
-    return {label: sorted(rows, key=lambda row: row["points"]) for label, rows in series.items()}
+    return {label: sorted(rows, key=itemgetter("points")) for label, rows in series.items()}
 
 
 def style(index: int) -> dict[str, str]:

@@ -59,30 +59,33 @@ static bool fused(const Application *application) {
   int tiles_i = ceil_div(op->nx, WIDTH), tiles_j = ceil_div(op->ny, HEIGHT);
   int width = ceil_div(ceil_div(op->nx, tiles_i), LANES) * LANES,
       height = ceil_div(op->ny, tiles_j);
-  int threads = omp_get_max_threads(),
-      length = best_piece_length(op, 2L * tiles_i * tiles_j, threads);
+  int length = best_piece_length(op, 2L * tiles_i * tiles_j, omp_get_max_threads());
   int pieces = ceil_div(planes_of_longer_side(op), length);
-  // Zeroed, since lanes past a row's end compute on it, and denormal rubbish would be slow.
-  char *memory = calloc(threads * sizeof(Scratch) + _Alignof(Scratch), 1);
-  if (!memory) return false;
-  Scratch *scratch = (Scratch *)(memory + -(size_t)memory % _Alignof(Scratch));
-#pragma omp parallel for collapse(4) schedule(dynamic)
-  for (int j = 0; j < op->ny; j += height)
-    for (int piece = 0; piece < pieces; piece++)
-      for (int side = TOP; side <= BOTTOM; side++)
-        for (int i = 0; i < op->nx; i += width) {
-          Tile t = {*op,
-                    &application->closures[side],
-                    scratch + omp_get_thread_num(),
-                    segment_of(op, side, piece, length),
-                    i,
-                    j,
-                    min_int(width, op->nx - i),
-                    min_int(height, op->ny - j)};
-          if (t.segment.sources > 0 &&
-              part_has_tile(&application->part, op, i, j, t.width, t.height))
-            march_tile(&t, application);
-        }
-  free(memory);
-  return true;
+  bool complete = true;
+#pragma omp parallel reduction(&& : complete)
+  {
+    // Zeroed, since lanes past a row's end compute on it, and denormal rubbish would be slow.
+    char *memory = calloc(1, sizeof(Scratch) + _Alignof(Scratch));
+    complete = memory;
+#pragma omp for collapse(4) schedule(dynamic) nowait
+    for (int j = 0; j < op->ny; j += height)
+      for (int piece = 0; piece < pieces; piece++)
+        for (int side = TOP; side <= BOTTOM; side++)
+          for (int i = 0; i < op->nx; i += width) {
+            if (!memory) continue;
+            Tile t = {*op,
+                      &application->closures[side],
+                      (Scratch *)(memory + -(size_t)memory % _Alignof(Scratch)),
+                      segment_of(op, side, piece, length),
+                      i,
+                      j,
+                      min_int(width, op->nx - i),
+                      min_int(height, op->ny - j)};
+            if (t.segment.sources > 0 &&
+                part_has_tile(&application->part, op, i, j, t.width, t.height))
+              march_tile(&t, application);
+          }
+    free(memory);
+  }
+  return complete;
 }

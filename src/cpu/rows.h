@@ -160,12 +160,11 @@ PASS closure_scatter_row(const Tile *tile, const Row *source) {
       Vec s[TOGETHER];
       end_of_part();
       weigh_column(s, t.closure->second[row.n] + first, row.boundary + x);
-      Symmetric c = from->stiffness;
       UNROLL
       for (int k = first; k < first + TOGETHER; k++) {
-        end_of_part();
-        sums[k] = add_closure_share(t.closure, row.n, k, LANES == 8 ? c : from->stiffness,
-                                    from->flux, s[k - first], sums[k]);
+        if (LANES < 8) end_of_part();
+        sums[k] = add_closure_share(t.closure, row.n, k, from->stiffness, from->flux, s[k - first],
+                                    sums[k]);
       }
     }
   }

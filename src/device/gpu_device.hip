@@ -13,8 +13,8 @@
 #define range_push roctxRangePushA
 #define range_pop roctxRangePop
 #else
-#define range_push(name) 0
-#define range_pop() 0
+static int range_push(const char *) { return 0; }
+static int range_pop() { return 0; }
 #endif
 
 hipStream_t gpu_queue;

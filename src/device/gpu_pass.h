@@ -56,7 +56,7 @@ Totals launch_pass(void (*kernel)(PassLaunch<Arguments>), const char *name,
     for (int k = blockIdx.y; k < p.box.count[2]; k += gridDim.y)                                   \
       name##_run(&p.arguments, p.box.first[0] + n % width, 1, p.box.first[1] + n / width,          \
                  p.box.first[2] + k, &totals);                                                     \
-    if (has_totals) merge_block(totals, p.block_totals + blockIdx.x + blockIdx.y * gridDim.x);     \
+    if (has_totals) merge_block(totals, &p.block_totals[blockIdx.x + blockIdx.y * gridDim.x]);     \
   }                                                                                                \
   Totals name##_on_gpu(const Arguments *arguments, Box box) {                                      \
     return launch_pass(sw4ck_##name, #name, arguments, box, has_totals);                           \

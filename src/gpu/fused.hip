@@ -114,7 +114,7 @@ template <class T, Kernel KERNEL> int launch_fused(const Application *applicatio
   a.part = application->part;
   int tiles_i = ceil_div(op.nx, T::WIDTH), tiles_j = ceil_div(op.ny, T::HEIGHT);
   a.piece_length = best_piece_length(&op, (long)tiles_i * tiles_j * SIDES_PER_LAUNCH,
-                                     units * max_int(blocks_a_unit, 1));
+                                     (long)units * max_int(blocks_a_unit, 1));
   for (a.first_side = TOP; a.first_side <= BOTTOM; a.first_side += SIDES_PER_LAUNCH) {
     for (int slot = 0; slot < SIDES_PER_LAUNCH; slot++)
       a.closures[slot] = application->closures[a.first_side + slot];

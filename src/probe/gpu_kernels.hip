@@ -5,7 +5,8 @@
 
 namespace {
 
-constexpr int THREADS = 256, EACH = 4, CHAINS = 8, MOST_BLOCKS = 4096;
+constexpr ptrdiff_t THREADS = 256;
+constexpr int EACH = 4, CHAINS = 8, MOST_BLOCKS = 4096;
 
 struct alignas(16) Pair {
   double x, y;
@@ -42,14 +43,14 @@ template <bool TO_PLANES> DEVICE void transpose(ProbeArrays a) {
             start = (ptrdiff_t)blockIdx.x * 3 * THREADS;
   UNROLL
   for (int c = 0; c < 3; c++) {
-    int n = c * THREADS + threadIdx.x;
+    ptrdiff_t n = c * THREADS + threadIdx.x;
     if (TO_PLANES && start + n < 3 * points) tile[n] = a.x[start + n];
     if (!TO_PLANES && point < points) tile[3 * threadIdx.x + c] = a.x[c * points + point];
   }
   __syncthreads();
   UNROLL
   for (int c = 0; c < 3; c++) {
-    int n = c * THREADS + threadIdx.x;
+    ptrdiff_t n = c * THREADS + threadIdx.x;
     if (TO_PLANES && point < points) a.y[c * points + point] = tile[3 * threadIdx.x + c];
     if (!TO_PLANES && start + n < 3 * points) a.y[start + n] = tile[n];
   }

@@ -12,7 +12,7 @@ POINTWISE double weight_at(const Operands *op, ptrdiff_t at, int i, int j, int k
                  : inward == 1 ? 59.0 / 48
                  : inward == 2 ? 43.0 / 48
                                : 49.0 / 48;
-  return omega * op->jacobian[at] / (op->sx[i] * op->sy[j]);
+  return omega / (op->sx[i] * op->sy[j]) * op->jacobian[at];
 }
 
 POINTWISE Vec exact_solution(const Earth *e, double x, double y, double z, double t) {
@@ -94,15 +94,14 @@ DEFINE_PASS(set_boundaries, Operands, false)
 POINTWISE void step_field_run(const StepArguments *a, int i, int count, int j, int k,
                               Totals *totals) {
   ptrdiff_t component = a->op.component;
-  double dt2 = a->dt * a->dt, twelfth = dt2 / 12, inverse = 1 / dt2, energy = 0;
+  double dt2 = a->dt * a->dt, twelfth = dt2 * (1.0 / 12), energy = 0;
+  double push = a->from_rest ? dt2 / 2 : dt2, momentum = !a->from_rest;
   EACH_POINT(&a->op) {
-    Vec u = load_vec(a->u + at, component);
+    Vec u = load_vec(a->u + at, component), previous = load_vec(a->previous + at, component);
     Vec b = vec_mad(twelfth, load_vec(a->wwu + at, component), load_vec(a->wu + at, component));
-    Vec change = a->from_rest ? vec_scale(dt2 / 2, b)
-                              : vec_mad(dt2, b, vec_sub(u, load_vec(a->previous + at, component)));
+    Vec change = vec_mad(push, b, vec_scale(momentum, vec_sub(u, previous)));
     Vec next = vec_add(u, change);
-    energy +=
-        weight_at(&a->op, at, i, j, k) * (vec_dot(change, change) * inverse - vec_dot(next, b));
+    energy += weight_at(&a->op, at, i, j, k) * (vec_dot(change, change) - dt2 * vec_dot(next, b));
     store_vec(a->previous + at, component, next);
   }
   totals->sum[0] += energy;

@@ -29,7 +29,7 @@ typedef struct {
   bool from_rest; // there is no previous level yet
 } StepArguments;
 
-// sum[0] is the energy.
+// sum[0] is the energy times dt^2.
 DECLARE_PASS(step_field, StepArguments)
 
 typedef struct {

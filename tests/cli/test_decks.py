@@ -7,7 +7,10 @@ import pytest
 from benchmark import positional_deck
 from running import DATA, EMULATED, INPUTS, messages, report, sw4ck, write_deck
 
-CLEAN = "[grid]\nnx = 9\nny = 7\nnz = 14\ndepth = 1000\nwarp = 0.001\n[material]\ninterfaces = 200 500\n[problem]\nupdate = add\n"
+CLEAN = (
+    "[grid]\nnx = 9\nny = 7\nnz = 14\ndepth = 1000\nwarp = 0.001\n"
+    "[material]\ninterfaces = 200 500\n[problem]\nupdate = add\n"
+)
 POSITIONAL = positional_deck((6, 5, 12), (9, 7, 14))
 
 

@@ -31,9 +31,10 @@ def cases():
 
 @pytest.mark.parametrize("row, variant, program, ranks", list(cases()))
 def test_norms(row, variant, program, ranks):
-    deck = "[grid]\nnx={nx}\nny={ny}\nnz={nz}\nclosures={closures}\n[problem]\nfill={fill}\nseed={seed}\nupdate={update}\n".format(
-        **row
-    )
+    deck = (
+        "[grid]\nnx={nx}\nny={ny}\nnz={nz}\nclosures={closures}\n"
+        "[problem]\nfill={fill}\nseed={seed}\nupdate={update}\n"
+    ).format(**row)
     got = report(
         write_deck(deck),
         sets=f"run.variant={variant} run.repeats=1 run.warmup=0",

@@ -8,7 +8,10 @@ import pytest
 from running import EMULATED, INPUTS, PROGRAM, messages, report, sw4ck, tool
 
 EXACT, HILL = INPUTS / "wave-exact.in", INPUTS / "wave-hill.in"
-ROUGH = "grid.nx=18 grid.ny=13 grid.nz=14 grid.stretch=0.3 grid.warp=200 wave.source_width=500 run.repeats=1 "
+ROUGH = (
+    "grid.nx=18 grid.ny=13 grid.nz=14 grid.stretch=0.3 grid.warp=200 "
+    "wave.source_width=500 run.repeats=1 "
+)
 
 
 @pytest.mark.parametrize("variant", ["fused", "classic"])
@@ -23,7 +26,10 @@ def test_the_solution_converges_at_fourth_order(variant):
 
 
 def test_the_exact_solution_holds_in_other_units_and_proportions():
-    sets = "grid.length_x=900 grid.depth=700 grid.warp=30 grid.ny=30 material.vp=3000 material.vs=1700 material.density=2500 wave.end_time=0.1"
+    sets = (
+        "grid.length_x=900 grid.depth=700 grid.warp=30 grid.ny=30 "
+        "material.vp=3000 material.vs=1700 material.density=2500 wave.end_time=0.1"
+    )
     assert report(EXACT, sets=sets)["wave"]["error_l2"] / math.sqrt(900 * 1125 * 700) < 2e-3
 
 

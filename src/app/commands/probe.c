@@ -85,10 +85,10 @@ static bool is_right(const Probe *probe, const Arrays *a, ptrdiff_t count) {
             wrong = 0;
   for (ptrdiff_t first = 0; first < checked && !failure.code; first += a->host_size) {
     ptrdiff_t size = checked - first < a->host_size ? checked - first : a->host_size;
-    if (device->is_gpu && probe->means != TO_HOST)
+    if (a->host && probe->means != TO_HOST)
       device->copy(a->host, a->y + first, size * sizeof(double));
     device->wait();
-    const double *got = device->is_gpu ? a->host : a->y + first;
+    const double *got = a->host ? a->host : a->y + first;
 #pragma omp parallel for schedule(static, 64) reduction(+ : wrong)
     for (ptrdiff_t n = 0; n < size; n++)
       wrong += got[n] != expected(probe->kernel, first + n, count);

@@ -86,9 +86,9 @@ static void write_piece(FILE *file, const Run *run, double *field, double time) 
   fprintf(file,
           ">\n<Points><DataArray " VECTORS " format=\"appended\" offset=\"0\"/></Points>\n"
           "<PointData Vectors=\"u\"><DataArray Name=\"u\" " VECTORS
-          " format=\"appended\" offset=\"%llu\"/></PointData>\n"
+          " format=\"appended\" offset=\"%zu\"/></PointData>\n"
           "</Piece>\n</StructuredGrid>\n<AppendedData encoding=\"raw\">_",
-          (unsigned long long)(bytes + sizeof bytes));
+          (size_t)bytes + sizeof bytes);
   float *row = allocate(piece.count[0], 3 * sizeof *row);
   Operands op = run->block.op;
   op.lu = field;

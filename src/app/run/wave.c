@@ -92,7 +92,7 @@ static void account(Wave *wave, Times times) {
     wave->stencil_ms += times.kernel_ms[kernel];
 }
 
-// Gives the energy.
+// Gives the energy, but for a constant factor.
 static double take_step(Run *run, Wave *wave) {
   account(wave, apply_wave_operator(run, wave->u, wave->wu));
   account(wave, apply_wave_operator(run, wave->wu, wave->wwu));

@@ -91,7 +91,7 @@ hipError_t emulate(void (*kernel)(Arguments), dim3 grid, dim3 block, size_t shar
 }
 
 // The kernels' side: the barrier, and the primitives of gpu/primitives.h and gpu/tensor_copy.h.
-void __syncthreads();
+void __syncthreads(); // NOLINT(bugprone-reserved-identifier)
 void *shared_memory();
 void copy_async(double *to, const double *from);
 void await_copies();
