@@ -163,8 +163,8 @@ PASS closure_scatter_row(const Tile *tile, const Row *source) {
       UNROLL
       for (int k = first; k < first + TOGETHER; k++) {
         if (LANES < 8) end_of_part();
-        sums[k] = add_closure_share(t.closure, row.n, k, from->stiffness, from->flux, s[k - first],
-                                    sums[k]);
+        sums[k] = add_closure_share(from->stiffness, s[k - first], t.closure->first[k][row.n],
+                                    from->flux, sums[k]);
       }
     }
   }

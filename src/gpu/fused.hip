@@ -23,6 +23,9 @@ namespace {
 constexpr Reads cached = READS_CACHED, staged = READS_STAGED, tensor = READS_TENSOR,
                 skewed = READS_SKEWED;
 typedef void (*Kernel)(FusedArguments);
+#ifndef HAS_TENSOR_COPY
+static_assert(SIDES_PER_LAUNCH > 1 || sizeof(FusedArguments) <= 4096, "arguments pass their limit");
+#endif
 
 ptrdiff_t first_point(const Operands &op) { return offset_of(&op, REACH, REACH, REACH); }
 
@@ -99,25 +102,34 @@ template <class T> hipError_t describe_arrays(FusedArguments &a, const Operands 
   return hipSuccess;
 }
 
-template <class T, Kernel KERNEL> int launch_fused(const Application *application) {
+void rotate_tables(Tables &tables, const Closure &closure) {
+  tables.closure = closure;
+  for (int m = 0; m < CLOSURE_PLANES; m++)
+    for (int slot = 0; slot < CLOSURE_PLANES; slot++) {
+      int k = (slot + m + 1) % CLOSURE_PLANES;
+      tables.flux_weights[m][slot] = closure.first[k][m];
+      for (int q = 0; q < CLOSURE_REACH; q++)
+        tables.closure.second[m][slot][q] = closure.second[m][k][q];
+    }
+}
+
+template <class T, Kernel KERNEL, int BLOCKS> int launch_fused(const Application *application) {
   constexpr int SHARED_BYTES = sizeof(typename T::Shared), MOST_TILES_J = 65535;
   const Operands &op = *application->op;
-  int device, units, blocks_a_unit;
+  int device, units;
   RETURN_ON_ERROR(allow_shared_bytes((const void *)KERNEL, SHARED_BYTES));
   RETURN_ON_ERROR(hipGetDevice(&device));
   RETURN_ON_ERROR(hipDeviceGetAttribute(&units, hipDeviceAttributeMultiprocessorCount, device));
-  RETURN_ON_ERROR(hipOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_a_unit, KERNEL, T::THREADS,
-                                                               SHARED_BYTES));
 
   FusedArguments a;
   RETURN_ON_ERROR(describe_arrays<T>(a, op));
   a.part = application->part;
   int tiles_i = ceil_div(op.nx, T::WIDTH), tiles_j = ceil_div(op.ny, T::HEIGHT);
-  a.piece_length = best_piece_length(&op, (long)tiles_i * tiles_j * SIDES_PER_LAUNCH,
-                                     (long)units * max_int(blocks_a_unit, 1));
+  a.piece_length =
+      best_piece_length(&op, (long)tiles_i * tiles_j * SIDES_PER_LAUNCH, (long)units * BLOCKS);
   for (a.first_side = TOP; a.first_side <= BOTTOM; a.first_side += SIDES_PER_LAUNCH) {
     for (int slot = 0; slot < SIDES_PER_LAUNCH; slot++)
-      a.closures[slot] = application->closures[a.first_side + slot];
+      rotate_tables(a.tables[slot], application->closures[a.first_side + slot]);
     for (a.first_tile_j = 0; a.first_tile_j < tiles_j; a.first_tile_j += MOST_TILES_J) {
       dim3 grid(tiles_i * SIDES_PER_LAUNCH, min_int(tiles_j - a.first_tile_j, MOST_TILES_J),
                 ceil_div(planes_of_longer_side(&op), a.piece_length));
@@ -128,17 +140,17 @@ template <class T, Kernel KERNEL> int launch_fused(const Application *applicatio
   return hipSuccess;
 }
 
-template <class T, Kernel KERNEL> constexpr GpuKernel entry(const char *name, int min_blocks) {
+template <class T, Kernel KERNEL, int BLOCKS> constexpr GpuKernel entry(const char *name) {
   return {name,
           -1,
           T::WIDTH,
           T::HEIGHT,
           T::THREADS,
           T::READS,
-          min_blocks,
+          BLOCKS,
           sizeof(typename T::Shared),
           obstacle<T, KERNEL>,
-          launch_fused<T, KERNEL>};
+          launch_fused<T, KERNEL, BLOCKS>};
 }
 
 } // namespace
@@ -150,8 +162,8 @@ template <class T, Kernel KERNEL> constexpr GpuKernel entry(const char *name, in
     fused_block<Tile<width, height, reads>>(arguments);                                            \
   }
 #define ENTRY(width, height, reads, blocks)                                                        \
-  entry<Tile<width, height, reads>, NAME(width, height, reads, blocks)>(                           \
-      TEXT_OF(NAME(width, height, reads, blocks)), blocks),
+  entry<Tile<width, height, reads>, NAME(width, height, reads, blocks), blocks>(                   \
+      TEXT_OF(NAME(width, height, reads, blocks))),
 
 #define ALL_SHAPES(X) TENSOR_SHAPES(X) ROOMY_SHAPES(X) PORTABLE_SHAPES(X) STUDY_SHAPES(X)
 

@@ -8,6 +8,9 @@
 // Where a source plane lies: on a closure plane, on the two more that a closure reads, or beyond.
 enum Zone { CLOSURE_ZONE, OVERLAP_ZONE, CENTRED_ZONE };
 
+// A source comes before the targets of its segment, is one, or comes after them.
+enum Role { LEADING, TARGET, TRAILING };
+
 // What a thread holds while a closure is unfinished.
 struct ClosureState {
   Vec sums[CLOSURE_PLANES], column[CLOSURE_REACH];
@@ -59,13 +62,13 @@ DEVICE Vec stiffness_difference(const March<T> &m, int n, int cell, int step, co
 }
 
 // Gives Dp u and Dq u on plane n and, on a target, keeps sx Gp(Cp) u + sy Gq(Cq) u.
-template <bool TARGET, class T> DEVICE void differentiate(March<T> &m, int n, Vec &dp, Vec &dq) {
+template <Role ROLE, class T> DEVICE void differentiate(March<T> &m, int n, Vec &dp, Vec &dq) {
   Vec along_p[5], along_q[5];
   read_along_i(along_p, m, m.own, n);
   read_across(along_q, m, m.own, n);
   dp = first_difference(along_p);
   dq = first_difference(along_q);
-  if (!TARGET) return;
+  if (ROLE != TARGET) return;
   swap_line(along_q);
   m.unsummed = add_horizontal(
       m.own.sx * (1.0 / 6), stiffness_difference(m, n, m.p_cell, 1, along_p), m.own.sy * (1.0 / 6),
@@ -76,7 +79,7 @@ template <Zone ZONE, class T> DEVICE Vec rim_flux(const March<T> &m, int n) {
   Vec u[CLOSURE_REACH], r;
   if (ZONE == CLOSURE_ZONE) {
     read_closure_planes(u, m, m.rim);
-    r = table_row(m.closure.first[n], u);
+    r = table_row(m.tables.closure.first[n], u);
   } else {
     read_down(u, m, m.rim, n);
     r = first_difference(u);
@@ -87,26 +90,27 @@ template <Zone ZONE, class T> DEVICE Vec rim_flux(const March<T> &m, int n) {
                          m.rim_along_q ? swap_xy(r) : r);
 }
 
-template <class T> DEVICE void scatter_window(March<T> &m, Vec fr, const Vec u[5]) {
+// Sources that are not targets have targets on one side only.
+template <Role ROLE, class T> DEVICE void scatter_window(March<T> &m, Vec fr, const Vec u[5]) {
   Symmetric c = vertical_stiffness(m.own.point, 1.0);
+  Vec centre = m.sums[REACH];
   UNROLL
-  for (int d = 0; d < 5; d++)
-    if (d != REACH) scatter_centred(d - REACH, c, fr, u, &m.sums[d], &m.sums[REACH]);
+  for (int d = ROLE == LEADING ? REACH : 0; d < (ROLE == TRAILING ? REACH : 5); d++)
+    if (d != REACH) scatter_centred(d - REACH, c, fr, u, &m.sums[d], &centre);
+  if (ROLE == TARGET) m.sums[REACH] = centre;
   finish(m.sums[0], m.sums[1], m.sums[2], m.sums[3], m.sums[4]);
 }
 
-// Registers cannot be indexed, so on closure planes the sums rotate: the last is the source's own.
 template <bool ROTATE, class T>
 DEVICE void scatter_closure(const March<T> &m, ClosureState &state, int n, Vec fr) {
   Symmetric c = vertical_stiffness(m.own.point, 1.0);
   Vec first = state.sums[0];
   UNROLL
   for (int slot = 0; slot < CLOSURE_PLANES; slot++) {
-    int k = ROTATE ? slot + n + 1 : slot;
-    if (k >= CLOSURE_PLANES) k -= CLOSURE_PLANES;
     Vec sum = slot + ROTATE < CLOSURE_PLANES ? state.sums[slot + ROTATE] : first;
-    state.sums[slot] = add_closure_share(&m.closure, n, k, c, fr,
-                                         table_row(m.closure.second[n][k], state.column), sum);
+    double weight = ROTATE ? m.tables.flux_weights[n][slot] : m.tables.closure.first[slot][n];
+    state.sums[slot] = add_closure_share(
+        c, table_row(m.tables.closure.second[n][slot], state.column), weight, fr, sum);
     finish(state.sums[slot]);
   }
 }
@@ -132,19 +136,20 @@ template <Zone ZONE, class T> DEVICE void slide_down(March<T> &m) {
 }
 
 // The order of the parts is the one that needs the fewest registers.
-template <Zone ZONE, bool TARGET, class T>
+template <Zone ZONE, Role ROLE, class T>
 DEVICE void visit_source(March<T> &m, ClosureState &state, int n) {
   int incoming = n + REACH + 1;
   bool wanted = incoming < m.segment.sources && (ZONE != CLOSURE_ZONE || incoming >= CLOSURE_REACH);
-  request_source(m, n + 1, incoming, wanted, m.ring[5]);
-  if (ZONE != CLOSURE_ZONE) request_jacobian(m, n + 1 - REACH);
+  bool goes_on = ROLE != TRAILING || n + 1 < m.segment.sources;
+  if (goes_on) request_source(m, n + 1, incoming, ROLE != TRAILING && wanted, m.ring[5]);
+  if (goes_on && ZONE != CLOSURE_ZONE) request_jacobian(m, n + 1 - REACH);
 
   settle(m.own.at), settle(m.rim.at);
   auto &flux = m.shared.exchange[n & 1].flux;
-  if (TARGET && m.on_rim) flux.set(m.rim_cell, rim_flux<ZONE>(m, n));
+  if (ROLE == TARGET && m.on_rim) flux.set(m.rim_cell, rim_flux<ZONE>(m, n));
   end_of_part();
 
-  if (TARGET || is_target(m.segment, n - 1)) {
+  if (ROLE == TARGET || (ROLE == TRAILING && is_target(m.segment, n - 1))) {
     Vec horizontal = horizontal_sum(m, n - 1), &last = state.sums[CLOSURE_PLANES - 1];
     if (ZONE != CLOSURE_ZONE) m.sums[1] = vec_add(m.sums[1], horizontal);
     if (ZONE == CLOSURE_ZONE ? n > 0 : ZONE == OVERLAP_ZONE && n == CLOSURE_PLANES)
@@ -152,53 +157,54 @@ DEVICE void visit_source(March<T> &m, ClosureState &state, int n) {
     finish(ZONE == CLOSURE_ZONE ? last : m.sums[1]);
   }
 
+  bool has_centred_targets = ZONE == CENTRED_ZONE || m.segment.sources > CLOSURE_REACH;
   Vec dp, dq, r, u[5];
-  differentiate<TARGET>(m, n, dp, dq);
+  differentiate<ROLE>(m, n, dp, dq);
   Vec fr = vertical_flux(m.own.point, dp, dq);
   finish(m.unsummed, dp, dq, fr);
   if (ZONE == CLOSURE_ZONE) {
     if (!T::IN_SHARED) read_closure_planes(state.column, m, m.own);
-    r = table_row(m.closure.first[n], state.column);
-  } else {
+    r = table_row(m.tables.closure.first[n], state.column);
+  } else if (ROLE != TRAILING || has_centred_targets) {
     read_down(u, m, m.own, n);
     r = first_difference(u);
-    scatter_window(m, fr, u);
+    scatter_window<ROLE>(m, fr, u);
   }
-  if (TARGET) {
+  if (ROLE == TARGET) {
     flux.set(m.p_cell, horizontal_flux(m.own.point, dq, r));
     flux.set(m.q_cell, horizontal_flux(swap_directions(m.own.point), swap_xy(dp), swap_xy(r)));
   }
   end_of_part();
   if (ZONE == OVERLAP_ZONE && !T::IN_SHARED) read_closure_planes(state.column, m, m.own);
   if (ZONE != CENTRED_ZONE) scatter_closure<ZONE == CLOSURE_ZONE>(m, state, n, fr);
-  if (ZONE == CLOSURE_ZONE && n >= CLOSURE_PLANES - REACH) {
+  if (ZONE == CLOSURE_ZONE && n >= CLOSURE_PLANES - REACH && has_centred_targets) {
     read_down(u, m, m.own, n);
-    scatter_window(m, fr, u);
+    scatter_window<LEADING>(m, fr, u);
   }
 
-  if (ZONE == CENTRED_ZONE && m.writes && n >= 2 * REACH)
+  if (ZONE == CENTRED_ZONE && ROLE != LEADING && m.writes && n >= 2 * REACH)
     write_target(m, n - REACH, m.sums[0], m.jacobian);
   end_of_part();
   slide_down<ZONE>(m);
-  advance_to<ZONE>(m, n + 1, TARGET || is_target(m.segment, n + 1));
+  if (goes_on) advance_to<ZONE>(m, n + 1, ROLE != TRAILING);
 }
 
-template <Zone ZONE, bool TARGET, class T>
+template <Zone ZONE, Role ROLE, class T>
 DEVICE int visit_sources(March<T> &m, ClosureState &state, int n, int end) {
   ROLLED
-  for (; n < end; n++) visit_source<ZONE, TARGET>(m, state, n);
+  for (; n < end; n++) visit_source<ZONE, ROLE>(m, state, n);
   return n;
 }
 
 template <class T> DEVICE void march_closure(March<T> &m, ClosureState &state, Vec ghost) {
   if (T::IN_SHARED) read_closure_planes(state.column, m, m.own); // the ring will overwrite them
-  start_closure(state.sums, &m.closure, vertical_stiffness(m.own.point, 1.0), ghost);
-  int n = visit_sources<CLOSURE_ZONE, true>(m, state, 0, CLOSURE_PLANES);
+  start_closure(state.sums, &m.tables.closure, vertical_stiffness(m.own.point, 1.0), ghost);
+  int n = visit_sources<CLOSURE_ZONE, TARGET>(m, state, 0, CLOSURE_PLANES);
   UNROLL
   for (int k = 0; k < CLOSURE_PLANES; k++) prefetch(jacobian_of(m, k));
-  n = visit_sources<OVERLAP_ZONE, true>(m, state, n,
-                                        min_int(CLOSURE_REACH, m.segment.sources - REACH));
-  visit_sources<OVERLAP_ZONE, false>(m, state, n, CLOSURE_REACH);
+  n = visit_sources<OVERLAP_ZONE, TARGET>(m, state, n,
+                                          min_int(CLOSURE_REACH, m.segment.sources - REACH));
+  visit_sources<OVERLAP_ZONE, TRAILING>(m, state, n, CLOSURE_REACH);
   if (!m.writes) return;
   double jacobian[CLOSURE_PLANES];
   UNROLL
@@ -219,15 +225,13 @@ template <class T> DEVICE void fused_block(const FusedArguments &arguments) {
     return;
 
   auto &shared = *static_cast<typename T::Shared *>(shared_memory());
-  const Closure &closure =
-      T::TABLES_IN_SHARED ? *(const Closure *)shared.closure : arguments.closures[slot];
-  March<T> m = {arguments, shared, closure, segment, i, j, segment.direction * (unsigned)op.plane};
-  prepare_requests(m);
-  assign_roles(m);
-  request_source(m, 0, 0, segment.closed ? CLOSURE_REACH : REACH + 1, shared.ring);
+  const Tables &tables =
+      T::TABLES_IN_SHARED ? *(const Tables *)shared.tables : arguments.tables[slot];
+  March<T> m = {arguments, shared, tables, segment, i, j, segment.direction * (unsigned)op.plane};
+  start_march(m);
   Vec ghost = read_global(arguments.u, m.own.at - (segment.closed ? m.step : 0));
   if (T::TABLES_IN_SHARED && segment.closed)
-    copy_argument<T::THREADS>((Closure *)shared.closure, &arguments.closures[slot]);
+    copy_argument<T::THREADS>((Tables *)shared.tables, &arguments.tables[slot]);
   advance_to<CLOSURE_ZONE>(m, 0, true);
 
   ClosureState state;
@@ -235,7 +239,7 @@ template <class T> DEVICE void fused_block(const FusedArguments &arguments) {
   if (segment.closed)
     march_closure(m, state, ghost);
   else
-    n = visit_sources<CENTRED_ZONE, false>(m, state, 0, REACH);
-  n = visit_sources<CENTRED_ZONE, true>(m, state, n, segment.sources - REACH);
-  visit_sources<CENTRED_ZONE, false>(m, state, n, segment.sources);
+    n = visit_sources<CENTRED_ZONE, LEADING>(m, state, 0, REACH);
+  n = visit_sources<CENTRED_ZONE, TARGET>(m, state, n, segment.sources - REACH);
+  visit_sources<CENTRED_ZONE, TRAILING>(m, state, n, segment.sources);
 }

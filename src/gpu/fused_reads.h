@@ -99,21 +99,23 @@ template <class T> DEVICE void request_column(March<T> &m, const Column &c, int 
     copy_async(&m.shared.media[f][c.cell], m.arrays.medium[f] + (c.at + n * m.step));
 }
 
-// Asks for the coefficients of source n, if there is one, and for `planes` planes of u from
+// The last warp has no rim to work on.
+template <class T> DEVICE bool makes_requests(const March<T> &m) {
+  return m.warp == T::THREADS / 32 - 1 && leads_warp();
+}
+
+// Asks for the coefficients of source n, and for `planes` planes of u from
 // source `first`, which go to `to`.
 template <class T>
 DEVICE void request_source(March<T> &m, int n, int first, int planes, typename T::Plane *to) {
-  bool exists = n < m.segment.sources;
   if constexpr (T::BY_ENGINE) {
-    if (m.warp != T::THREADS / 32 - 1 || !leads_warp()) return; // the last warp has no rim
-    if (exists) {
-      request_fields<1>(m, m.shared.media[0], m.arrays.mu_map, 3, n);
-      request_fields<1>(m, m.shared.media[1], m.arrays.lambda_map, 4, n);
-      request_fields<4>(m, m.shared.media[2], m.arrays.metric_map, 5, n);
-    }
+    if (!makes_requests(m)) return;
+    request_fields<1>(m, m.shared.media[0], m.arrays.mu_map, 3, n);
+    request_fields<1>(m, m.shared.media[1], m.arrays.lambda_map, 4, n);
+    request_fields<4>(m, m.shared.media[2], m.arrays.metric_map, 5, n);
     announce_bytes(&m.shared.arrivals,
-                   (exists * MEDIUM_FIELDS + planes * 3) * T::PITCH * T::ROWS * sizeof(double));
-  } else if (T::IN_SHARED && exists) {
+                   (MEDIUM_FIELDS + planes * 3) * T::PITCH * T::ROWS * sizeof(double));
+  } else if (T::IN_SHARED) {
     request_column(m, m.own, n);
     if (m.on_rim && is_target(m.segment, n)) request_column(m, m.rim, n);
   }
@@ -129,12 +131,15 @@ template <class T> DEVICE double read_jacobian(const March<T> &m, int n) {
   return T::IN_SHARED ? m.shared.jacobian[threadIdx.x] : *jacobian_of(m, n);
 }
 
-template <class T> DEVICE void prepare_requests(March<T> &m) {
+// The engine's first requests need no roles, and are under way while those are worked out.
+template <class T> DEVICE void start_march(March<T> &m) {
   if constexpr (T::BY_ENGINE) {
     m.warp = warp_uniform(threadIdx.x / 32);
-    if (threadIdx.x == 0) init_arrivals(&m.shared.arrivals);
-    __syncthreads();
+    if (makes_requests(m)) init_arrivals(&m.shared.arrivals);
   }
+  if (!T::BY_ENGINE) assign_roles(m);
+  request_source(m, 0, 0, m.segment.closed ? CLOSURE_REACH : REACH + 1, m.shared.ring);
+  if (T::BY_ENGINE) assign_roles(m), __syncthreads();
 }
 
 template <class T> DEVICE void await_source(March<T> &m, int n) {

@@ -7,6 +7,13 @@
 
 enum { MEDIUM_FIELDS = 6 };
 
+// Registers cannot be indexed, so a thread's six closure sums rotate by one on each closure plane,
+// which keeps that plane's own sum last. The tables are rotated to match.
+struct Tables {
+  Closure closure;                                     // with A as [m][slot][q]
+  double flux_weights[CLOSURE_PLANES][CLOSURE_PLANES]; // B as [m][slot]
+};
+
 // Each component has a pointer to the first point that the stencil can reach, so that an address
 // is one multiply-add of an unsigned 32-bit index.
 struct FusedArguments {
@@ -19,7 +26,7 @@ struct FusedArguments {
   int plane_rows, component_rows;
   int misaligned; // a bit for each of u and medium that starts between two multiples of 16 bytes
   int piece_length, first_side, first_tile_j;
-  Closure closures[SIDES_PER_LAUNCH];
+  Tables tables[SIDES_PER_LAUNCH];
 };
 
 // Fluxes, laid out so that reading one takes two instructions.
@@ -67,7 +74,7 @@ template <int WIDTH_, int HEIGHT_, Reads READS_> struct Tile {
     double media[MEDIUM_FIELDS][IN_SHARED ? CELLS : 1];
     double jacobian[IN_SHARED ? THREADS : 1];
     Exchange exchange[2]; // two, so that one barrier a plane is enough
-    alignas(16) double closure[TABLES_IN_SHARED ? sizeof(Closure) / sizeof(double) : 1];
+    alignas(16) double tables[TABLES_IN_SHARED ? sizeof(Tables) / sizeof(double) : 1];
     Arrivals arrivals;
   };
 };
@@ -86,7 +93,7 @@ struct Column {
 template <class T> struct March {
   const FusedArguments &arrays;
   typename T::Shared &shared;
-  const Closure &closure;
+  const Tables &tables;
   Segment segment;
   int i, j;      // the tile's corner
   unsigned step; // from one source to the next, modulo 2^32

@@ -18,8 +18,10 @@ struct TensorShape {
   uint64_t size[4], stride_bytes[3];
   uint32_t box[4];
 };
-#if defined(GPU_EMULATED) || !defined(HAS_TENSOR_COPY)
+#ifdef GPU_EMULATED
 typedef TensorShape TensorMap;
+#elif !defined(HAS_TENSOR_COPY)
+struct TensorMap {};
 #endif
 hipError_t map_tensor(TensorMap *map, const TensorShape &shape);
 

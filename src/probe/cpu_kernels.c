@@ -4,9 +4,16 @@
 
 // One stream of reads is too few to keep memory busy, so a thread reads several places at once,
 // with enough independent sums to hide their latency.
-enum { STREAMS = 6, WAYS = 4 };
+enum { STREAMS = 8, WAYS = 8 };
 
-static double largest(const double *x, ptrdiff_t n) {
+// So do wide loads, since a core looks only so many instructions ahead.
+#ifdef __x86_64__
+#define WIDEST __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define WIDEST
+#endif
+
+WIDEST static double largest(const double *x, ptrdiff_t n) {
   double most[STREAMS][WAYS] = {{0}}, result = 0;
   ptrdiff_t length = n / STREAMS / WAYS * WAYS;
   for (ptrdiff_t at = 0; at < length; at += WAYS) {
@@ -22,7 +29,7 @@ static double largest(const double *x, ptrdiff_t n) {
 }
 
 // Where the rows run out, the last is done more than once.
-static void multiply_rows(const double *matrix, double *y, ptrdiff_t first, ptrdiff_t end) {
+WIDEST static void multiply_rows(const double *matrix, double *y, ptrdiff_t first, ptrdiff_t end) {
   ptrdiff_t each = (end - first + STREAMS - 1) / STREAMS;
   for (ptrdiff_t step = 0; step < each; step++) {
     ptrdiff_t rows[STREAMS];
@@ -47,7 +54,7 @@ static void multiply_rows(const double *matrix, double *y, ptrdiff_t first, ptrd
   }
 }
 
-static void copy_streams(const double *restrict x, double *restrict y, ptrdiff_t n) {
+WIDEST static void copy_streams(const double *restrict x, double *restrict y, ptrdiff_t n) {
   enum { PLACES = STREAMS / 2, LINE = 8 };
   ptrdiff_t length = n / PLACES / LINE * LINE;
   for (ptrdiff_t at = 0; at < length; at += LINE) {
@@ -56,6 +63,32 @@ static void copy_streams(const double *restrict x, double *restrict y, ptrdiff_t
       memcpy(y + s * length + at, x + s * length + at, LINE * sizeof *x);
   }
   memcpy(y + PLACES * length, x + PLACES * length, (n - PLACES * length) * sizeof *x);
+}
+
+WIDEST static void axpy(const double *restrict x, double *restrict y, ptrdiff_t n) {
+#pragma omp simd
+  for (ptrdiff_t at = 0; at < n; at++) y[at] += ALPHA * x[at];
+}
+
+typedef struct {
+  ptrdiff_t point, component;
+} Strides;
+
+POINTWISE void transpose(const double *restrict x, double *restrict y, Strides from, Strides to,
+                         ptrdiff_t first, ptrdiff_t end) {
+  enum { POINTS = 8, AHEAD = 256 };
+  for (ptrdiff_t start = first; start < end; start += POINTS) {
+    for (int line = 0; line < 3; line++) {
+      __builtin_prefetch(x + (start + AHEAD) * from.point +
+                             line * (from.point == 1 ? from.component : POINTS),
+                         0, 2);
+      __builtin_prefetch(
+          y + (start + AHEAD) * to.point + line * (to.point == 1 ? to.component : POINTS), 0, 2);
+    }
+    for (ptrdiff_t n = start; n < start + POINTS && n < end; n++)
+      for (int c = 0; c < 3; c++)
+        y[n * to.point + c * to.component] = x[n * from.point + c * from.component];
+  }
 }
 
 static void multiply_add(const double *x, double *y, ptrdiff_t n) {
@@ -78,22 +111,11 @@ static double run_share(ProbeKernel kernel, const double *restrict x, double *re
     for (ptrdiff_t n = first; n < end; n++) y[n] = ((const volatile double *)x)[n];
     break;
   case COPY_VECTOR: copy_streams(x + first, y + first, end - first); break;
-  case AXPY:
-#pragma omp simd
-    for (ptrdiff_t n = first; n < end; n++) y[n] += ALPHA * x[n];
-    break;
+  case AXPY: axpy(x + first, y + first, end - first); break;
   case MAXIMUM_OF: return largest(x + first, end - first);
   case DGEMV: multiply_rows(x, y, first, end); break;
-  case TO_PLANAR:
-#pragma omp simd
-    for (ptrdiff_t n = first; n < end; n++)
-      y[n] = x[3 * n], y[items + n] = x[3 * n + 1], y[2 * items + n] = x[3 * n + 2];
-    break;
-  case TO_INTERLEAVED:
-#pragma omp simd
-    for (ptrdiff_t n = first; n < end; n++)
-      y[3 * n] = x[n], y[3 * n + 1] = x[items + n], y[3 * n + 2] = x[2 * items + n];
-    break;
+  case TO_PLANAR: transpose(x, y, (Strides){3, 1}, (Strides){1, items}, first, end); break;
+  case TO_INTERLEAVED: transpose(x, y, (Strides){1, items}, (Strides){3, 1}, first, end); break;
   case MULTIPLY_ADD: multiply_add(x + first, y + first, end - first); break;
   case LAUNCH:
     if (first < end) y[0] = x[0];

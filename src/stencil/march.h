@@ -82,9 +82,8 @@ POINTWISE void start_closure(Vec sums[CLOSURE_PLANES], const Closure *closure, S
   for (int k = 0; k < CLOSURE_PLANES; k++) sums[k] = vec_scale(splat(closure->ghost[k]), term);
 }
 
-// Adds to `sum` what source plane m, with Cr = c and Fr = flux, gives to closure plane k.
-// s is the sum over q of A(k,q,m) u(q).
-POINTWISE Vec add_closure_share(const Closure *closure, int m, int k, Symmetric c, Vec flux, Vec s,
-                                Vec sum) {
-  return matrix_mad(c, s, vec_mad(splat(closure->first[k][m]), flux, sum));
+// Adds to `sum` what source plane m, with Cr = c and Fr = flux, gives to closure plane k:
+// s is the sum over q of A(k,q,m) u(q), and the weight is B(k,m).
+POINTWISE Vec add_closure_share(Symmetric c, Vec s, double weight, Vec flux, Vec sum) {
+  return matrix_mad(c, s, vec_mad(splat(weight), flux, sum));
 }

@@ -164,7 +164,7 @@ POINTWISE Vec table_row(const double weights[CLOSURE_REACH], const Vec column[CL
 
 // What is added to lu, or replaces it, given the sum of terms J L u.
 POINTWISE Vec increment(sw4ck_update update, Vec terms, real jacobian) {
-  return vec_scale((update == SW4CK_SUBTRACT ? -1.0 : 1.0) / jacobian, terms);
+  return vec_scale((update == SW4CK_SUBTRACT ? -1.0 : 1.0) * (1.0 / jacobian), terms);
 }
 
 // Updates the first `count` lanes of one component of lu.

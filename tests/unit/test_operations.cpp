@@ -86,8 +86,8 @@ static int fused_source(const Site &s, bool on_closure, bool feeds_closure, bool
   for (int offset = -2; feeds_centred && offset <= 2; offset++)
     if (offset) scatter_centred(offset, cr, fr, u, &results.emplace_back(input_vec()), &sum);
   for (int k = 0; feeds_closure && k < CLOSURE_PLANES; k++)
-    results.push_back(add_closure_share(s.closure, 0, k, cr, fr,
-                                        closure_row(s, s.closure->second[0][k]), input_vec()));
+    results.push_back(add_closure_share(cr, closure_row(s, s.closure->second[0][k]),
+                                        s.closure->first[k][0], fr, input_vec()));
   results.push_back(updated(sum));
   return count(results);
 }

@@ -76,10 +76,6 @@ inline hipError_t hipEventSynchronize(hipEvent_t) { return hipSuccess; }
 inline hipError_t hipEventElapsedTime(float *ms, hipEvent_t from, hipEvent_t to) {
   return give(ms, (float)(*to - *from));
 }
-template <class Kernel>
-hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, Kernel, int, size_t) {
-  return give(blocks, 2);
-}
 
 hipError_t run_grid(const std::function<void()> &thread, dim3 grid, unsigned threads,
                     size_t shared_bytes);
