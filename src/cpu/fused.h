@@ -6,39 +6,16 @@
 #include <omp.h>
 #include <stdlib.h>
 
-static void visit_row(const Tile *t, const Row *row, bool target) {
-  int n = row->n;
-  bool closed = t->segment.closed;
-  differentiate_row(t, row, target);
-  vertical_flux_row(t, row);
-  if (target) rim_columns(t, row), horizontal_flux_row(t, row);
-  if (closed && n == 0) start_closure_row(t, row->y);
-  if (closed && n < CLOSURE_REACH) closure_scatter_row(t, row);
-  if (!closed || n >= CLOSURE_PLANES - REACH) centred_scatter_row(t, row);
-  if (target) gather_p_row(t, row);
-  for (int k = 0; closed && n == CLOSURE_REACH - 1 && k < CLOSURE_PLANES; k++)
-    write_row(t, k, row->y);
-  if (is_target(t->segment, n - REACH) && !on_closure(t, n - REACH))
-    write_row(t, n - REACH, row->y);
-}
-
 static void visit_source(const Tile *t, int n, int staged) {
-  bool target = is_target(t->segment, n);
   int incoming = n + REACH + 1;
-  Row row = {.n = n, .boundary = staged_row(t, 0, -REACH)};
-  for (int d = 0; d < 5; d++)
-    row.u[d] = staged_row(t, clamp_source(t->segment, n + d - REACH), -REACH);
-  for (row.y = -REACH; row.y < t->height + REACH; row.y++) {
-    row.at = global_offset(t, n, row.y);
-    if (row.y >= 0 && row.y < t->height)
-      visit_row(t, &row, target);
-    else if (target)
-      rim_row(t, &row);
-    if (target && row.y >= REACH)
-      gather_q_row(t, n, row.y - REACH, row_ahead(t, max_int(incoming, staged), row.y, REACH));
-    if (incoming >= staged && incoming < t->segment.sources) stage_row(t, incoming, row.y);
-    row.boundary += ROW;
-    for (int d = 0; d < 5; d++) row.u[d] += ROW;
+  for (int y = -REACH; y < t->height + REACH; y++) {
+    bool inside = y >= 0 && y < t->height;
+    if (inside)
+      visit_row(t, n, y, staged);
+    else if (is_target(t->segment, n))
+      visit_rim_row(t, n, y, staged);
+    if (inside && t->segment.closed && n == CLOSURE_REACH - 1) write_closure_row(t, y);
+    if (incoming >= staged && incoming < t->segment.sources) stage_row(t, incoming, y);
   }
 }
 

@@ -4,8 +4,8 @@
 #include "stencil/march.h"
 
 enum {
-  WIDTH = 128,
-  HEIGHT = 16,
+  WIDTH = 256,
+  HEIGHT = 12,
   VECTORS = WIDTH / LANES,
   MARGIN = 8,             // between rows: holds their halos and keeps their vectors aligned
   PITCH = WIDTH + MARGIN, // constant strides make every address an immediate offset
@@ -16,26 +16,17 @@ enum {
 };
 
 typedef struct {
-  Vec dp, dq, dr;
-} Gradient;
-
-typedef struct {
   Vec flux;
   Stiffness stiffness;
 } Horizontal;
 
-typedef struct {
-  Vec flux;
-  Symmetric stiffness;
-} Vertical;
+enum { P_PITCH = PITCH + MARGIN };
 
 typedef struct __attribute__((aligned(64))) {
   double u[RING * PLANE + MARGIN];
   double sx[PITCH + MARGIN];
-  double along_p[5 * (PITCH + MARGIN)]; // Fp and Cp of the current row
-  Gradient gradient[VECTORS];           // of u on the current row
-  Vertical vertical[VECTORS];           // Fr and Cr of the current row
-  Horizontal along_q[5][VECTORS];       // Fq and Cq of the last five rows
+  double along_p[REACH + 1][5 * P_PITCH]; // Fp and Cp of the last three rows
+  Horizontal along_q[5][VECTORS];         // Fq and Cq of the last five
   Vec sums[5][HEIGHT + 1]
           [VECTORS + 1]; // target n is in sums[n % 5]; spare room spreads them over the cache
   Vec closure_sums[HEIGHT][VECTORS][CLOSURE_PLANES];

@@ -64,7 +64,7 @@ void make_ragged_case(Case *c, uint64_t seed, int fewest_ghost_planes) {
   // The first are the smallest; later ones are in turn wide, deep and neither.
   int size[] = {1 + (int)seed / 4, 1, fewest}, ghosts[] = {2, 2, fewest_ghost_planes};
   if (seed >= 8) {
-    size[0] = pick(&state, 1, seed % 3 == 0 ? 150 : 36);
+    size[0] = pick(&state, 1, seed % 9 == 0 ? 400 : seed % 3 == 0 ? 100 : 36);
     size[1] = pick(&state, 1, seed % 3 == 2 ? 37 : 10);
     size[2] += pick(&state, 0, seed % 3 == 1 ? 50 : 8);
     for (int d = 0; d < 3; d++) ghosts[d] += pick(&state, 0, 3) / 3 * pick(&state, 1, 2);
