@@ -30,6 +30,7 @@ SPELLINGS = {
     "cr": CLEAN.replace("\n", "\r"),
     "byte-order mark": "\ufeff" + CLEAN,
     "tabs": CLEAN.replace(" ", "\t"),
+    "no-break spaces": CLEAN.replace(" ", "\u00a0"),
     "indented": CLEAN.replace("\n", "\n    "),
     "upper case": CLEAN.upper(),
     "comment lines": "# nx = 1\n" + CLEAN.replace("\n", "\n; it's [not] = 2\n"),

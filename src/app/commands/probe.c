@@ -75,6 +75,20 @@ static void fill(const Arrays *a, const Probe *probe, ptrdiff_t count) {
     fill_probe_data_on_cpu(&(ProbeData){a->host, count, probe->means == TO_HOST}, box);
 }
 
+// A maximum shows only the place that it came from, so the peak is moved about.
+static int missed_peaks(const Probe *probe, const Arrays *a, ptrdiff_t count) {
+  int missed = 0;
+  for (int trial = 0; trial < 16; trial++) {
+    double peak = probe_value(0, count - 1, count) + 1 + trial, found = 0;
+    device->copy(a->x + trial * (count / 16 + 1), &peak, sizeof peak);
+    run_once(probe, a, count);
+    device->copy(&found, a->y, sizeof found);
+    device->wait();
+    missed += found != peak;
+  }
+  return missed;
+}
+
 static bool is_right(const Probe *probe, const Arrays *a, ptrdiff_t count) {
   fill(a, probe, count);
   run_once(probe, a, count);
@@ -93,6 +107,7 @@ static bool is_right(const Probe *probe, const Arrays *a, ptrdiff_t count) {
     for (ptrdiff_t n = 0; n < size; n++)
       wrong += got[n] != expected(probe->kernel, first + n, count);
   }
+  if (probe->kernel == MAXIMUM_OF) wrong += missed_peaks(probe, a, count);
   return reduced((double)wrong, SUM) == 0;
 }
 

@@ -4,6 +4,7 @@
 #include "base/failure.h"
 #include <ctype.h>
 #include <ini.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -66,9 +67,13 @@ static int take_pair(void *user, const char *section, const char *name, const ch
 }
 
 bool read_ini(Deck *deck) {
-  Reader reader = {deck, deck->text, 0};
+  char *text = strcpy(allocate(strlen(deck->text) + 1, 1), deck->text); // NOLINT: sized to fit
+  // No-break spaces come with text that is pasted from a web page.
+  for (char *space = text; (space = strstr(space, "\xC2\xA0"));) space[0] = space[1] = ' ';
+  Reader reader = {deck, text, 0};
   int bad_line = ini_parse_stream(next_line, &reader, take_pair, &reader);
   if (bad_line)
     fail(BAD_INPUT, "%s:%d: expected `key = value` or a [section]", deck->path, bad_line);
+  free(text);
   return !failure.code;
 }
