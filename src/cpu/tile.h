@@ -5,7 +5,7 @@
 
 enum {
   WIDTH = 256,
-  HEIGHT = 12,
+  HEIGHT = LANES == 8 ? 8 : 12, // chips with AVX-512 have an L2 that can hold a low tile
   VECTORS = WIDTH / LANES,
   MARGIN = 8,             // between rows: holds their halos and keeps their vectors aligned
   PITCH = WIDTH + MARGIN, // constant strides make every address an immediate offset
