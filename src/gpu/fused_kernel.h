@@ -228,6 +228,7 @@ template <class T> DEVICE void fused_block(const FusedArguments &arguments) {
   const Tables &tables =
       T::TABLES_IN_SHARED ? *(const Tables *)shared.tables : arguments.tables[slot];
   March<T> m = {arguments, shared, tables, segment, i, j, segment.direction * (unsigned)op.plane};
+  settle(m.step); // frees the scalar registers that its multiples would take
   start_march(m);
   Vec ghost = read_global(arguments.u, m.own.at - (segment.closed ? m.step : 0));
   if (T::TABLES_IN_SHARED && segment.closed)

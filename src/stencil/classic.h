@@ -82,19 +82,20 @@ POINTWISE Vec terms_along(Site s, bool closed, bool along_q) {
 // Gr(Cr) u + Dr Fr
 POINTWISE Vec centred_vertical_terms(Site s) {
   Symmetric c[5];
-  Vec u[5], f[5];
-  UNROLL
-  for (int n = 0; n < 5; n++) {
-    c[n] = vertical_stiffness(point_at(moved(s, 0, 0, n - 2)), 1.0 / 6);
-    if (n != 2) f[n] = fr_at(moved(s, 0, 0, n - 2));
+  Vec u[5], sum = vec_zero();
+  ROLLED_ON_AMD
+  for (int n = 0; n < 4; n++) {
+    int offset = n < 2 ? n - 2 : n - 1;
+    sum = vec_mad(splat(first_weight(offset)), fr_at(moved(s, 0, 0, offset)), sum);
   }
+  UNROLL
+  for (int n = 0; n < 5; n++) c[n] = vertical_stiffness(point_at(moved(s, 0, 0, n - 2)), 1.0 / 6);
   real xx[5], yy[5], zz[5], xy[5], xz[5], yz[5];
 #define WEIGHTS_OF(entry)                                                                          \
   second_weights(entry, c[0].entry, c[1].entry, c[2].entry, c[3].entry, c[4].entry)
   WEIGHTS_OF(xx), WEIGHTS_OF(yy), WEIGHTS_OF(zz), WEIGHTS_OF(xy), WEIGHTS_OF(xz), WEIGHTS_OF(yz);
 #undef WEIGHTS_OF
   load_line(u, u_at(s), s.op->plane, s.op->component);
-  Vec sum = first_difference(f);
   UNROLL
   for (int n = 0; n < 5; n++) {
     if (n == 2) continue;

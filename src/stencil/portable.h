@@ -18,6 +18,13 @@
 #define ROLLED _Pragma("GCC unroll 1")
 #endif
 
+// For a loop that AMD's compiler would unroll into more registers than there are.
+#ifdef __HIP__
+#define ROLLED_ON_AMD ROLLED
+#else
+#define ROLLED_ON_AMD UNROLL
+#endif
+
 #ifdef __cplusplus
 #define C_LINKAGE extern "C"
 #else

@@ -93,7 +93,7 @@ static void inner_tiles_need_no_halo_and_outer_ones_do_the_rest(void **state) {
   (void)state;
   Kernels all[64];
   Case c;
-  make_case(&c, 1, (int[]){530, 27, 3}, (int[]){2, 2, 3}, 0, SW4CK_ADD);
+  make_case(&c, 1, (int[]){530, 35, 3}, (int[]){2, 2, 3}, 0, SW4CK_ADD);
   size_t bytes = 3 * c.op.component * sizeof(double);
   double *before = copy_lu(&c), *expected = expected_lu(&c), *u = copy_lu(&c);
   memcpy(u, c.problem.u, bytes);
