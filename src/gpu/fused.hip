@@ -20,8 +20,8 @@
 
 namespace {
 
-constexpr Reads cached = READS_CACHED, staged = READS_STAGED, tensor = READS_TENSOR,
-                skewed = READS_SKEWED;
+[[maybe_unused]] constexpr Reads cached = READS_CACHED, staged = READS_STAGED,
+                                 tensor = READS_TENSOR, skewed = READS_SKEWED;
 typedef void (*Kernel)(FusedArguments);
 #ifndef HAS_TENSOR_COPY
 static_assert(SIDES_PER_LAUNCH > 1 || sizeof(FusedArguments) <= 4096, "arguments pass their limit");
