@@ -17,13 +17,15 @@ endif()
 
 # Left to itself, CMake picks an architecture that no such machine has.
 if(NOT CMAKE_${GPU_LANGUAGE}_ARCHITECTURES AND NOT (ENABLE_CUDA AND DEFINED ENV{CUDAARCHS}))
-  set(CMAKE_${GPU_LANGUAGE}_ARCHITECTURES ${default_architectures} CACHE STRING "GPU architectures" FORCE)
+  set(CMAKE_${GPU_LANGUAGE}_ARCHITECTURES ${default_architectures} CACHE STRING "GPU architectures"
+    FORCE)
 endif()
 set(CMAKE_${GPU_LANGUAGE}_STANDARD 17)
 set(CMAKE_${GPU_LANGUAGE}_VISIBILITY_PRESET hidden)
 enable_language(${GPU_LANGUAGE})
 set(GPU_ARCHITECTURES ${CMAKE_${GPU_LANGUAGE}_ARCHITECTURES})
-list(PREPEND CMAKE_${GPU_LANGUAGE}_COMPILER_LAUNCHER sh ${CMAKE_CURRENT_LIST_DIR}/record-resources.sh)
+list(PREPEND CMAKE_${GPU_LANGUAGE}_COMPILER_LAUNCHER sh
+  ${CMAKE_CURRENT_LIST_DIR}/record-resources.sh)
 add_compile_definitions(SW4CK_GPU)
 
 if(ENABLE_HIP)

@@ -3,8 +3,8 @@ include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/sw4ck)
 
 # Installed binaries still find the MPI and GPU runtime that they were built with.
-set_target_properties(sw4ck PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS sw4ck EXPORT sw4ck)
+set_target_properties(library PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS library EXPORT sw4ck)
 install(EXPORT sw4ck NAMESPACE sw4ck:: FILE sw4ck-config.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(sw4ck-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/sw4ck-config-version.cmake DESTINATION ${package_folder})
@@ -26,9 +26,10 @@ Libs: -L${prefix}/@CMAKE_INSTALL_LIBDIR@ -lsw4ck @dependencies@
 install(FILES ${PROJECT_BINARY_DIR}/sw4ck.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 if(ENABLE_PROGRAM)
-  set_target_properties(program PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-  install(TARGETS program)
-  install(DIRECTORY inputs tools DESTINATION ${CMAKE_INSTALL_DATADIR}/sw4ck USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
+  set_target_properties(sw4ck PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS sw4ck)
+  install(DIRECTORY inputs tools DESTINATION ${CMAKE_INSTALL_DATADIR}/sw4ck USE_SOURCE_PERMISSIONS
+    PATTERN __pycache__ EXCLUDE)
   install(FILES docs/sw4ck.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN sw4ck.1 EXCLUDE)

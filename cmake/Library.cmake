@@ -2,7 +2,8 @@
 
 macro(add_vector_width prefix lanes instructions)
   add_library(${prefix}_${instructions} OBJECT ${PROJECT_SOURCE_DIR}/src/cpu/kernels.c)
-  target_compile_definitions(${prefix}_${instructions} PRIVATE LANES=${lanes} INSTRUCTIONS=${instructions})
+  target_compile_definitions(${prefix}_${instructions} PRIVATE LANES=${lanes}
+    INSTRUCTIONS=${instructions})
   target_compile_options(${prefix}_${instructions} PRIVATE ${ARGN})
   target_link_libraries(${prefix}_${instructions} PRIVATE OpenMP::OpenMP_C)
   list(APPEND CPU_OBJECTS $<TARGET_OBJECTS:${prefix}_${instructions}>)
@@ -19,20 +20,24 @@ macro(add_cpu_kernels prefix)
   else()
     add_vector_width(${prefix} 2 simd128)
   endif()
-  add_library(${prefix}_common OBJECT ${PROJECT_SOURCE_DIR}/src/cpu/dispatch.c ${PROJECT_SOURCE_DIR}/src/stencil/closure.c)
+  add_library(${prefix}_common OBJECT ${PROJECT_SOURCE_DIR}/src/cpu/dispatch.c
+    ${PROJECT_SOURCE_DIR}/src/stencil/closure.c)
   list(APPEND CPU_OBJECTS $<TARGET_OBJECTS:${prefix}_common>)
 endmacro()
 add_cpu_kernels(cpu)
 
-add_library(sw4ck src/library/apply.c ${CPU_OBJECTS})
+add_library(library src/library/apply.c ${CPU_OBJECTS})
 if(GPU_LANGUAGE)
   gpu_sources(gpu_fused src/gpu/fused.hip)
-  target_sources(sw4ck PRIVATE $<TARGET_OBJECTS:gpu_fused>)
-  target_link_libraries(sw4ck PRIVATE ${GPU_RUNTIME} stdc++)
+  target_sources(library PRIVATE $<TARGET_OBJECTS:gpu_fused>)
+  target_link_libraries(library PRIVATE ${GPU_RUNTIME} stdc++)
 endif()
-add_library(sw4ck::sw4ck ALIAS sw4ck)
-target_include_directories(sw4ck INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(sw4ck PRIVATE ${OpenMP_C_LIBRARIES} m)
+add_library(sw4ck::sw4ck ALIAS library)
+target_include_directories(library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(library PRIVATE ${OpenMP_C_LIBRARIES} m)
 # GPU compilers make every kernel visible, whatever the preset.
-target_link_options(sw4ck PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map)
-set_target_properties(sw4ck PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINKER_LANGUAGE CXX PUBLIC_HEADER src/sw4ck.h)
+target_link_options(library PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map)
+set_target_properties(library PROPERTIES OUTPUT_NAME sw4ck EXPORT_NAME sw4ck VERSION
+  ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINKER_LANGUAGE CXX PUBLIC_HEADER
+  src/sw4ck.h)

@@ -20,13 +20,16 @@ function(describe_build)
   if(EXISTS ${PROJECT_SOURCE_DIR}/.git/logs/HEAD)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS .git/logs/HEAD)
   endif()
-  execute_process(COMMAND git --git-dir=.git describe --always --dirty WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE commit ERROR_QUIET)
+  execute_process(COMMAND git --git-dir=.git describe --always --dirty WORKING_DIRECTORY
+    ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE commit ERROR_QUIET)
   string(TOUPPER ${CMAKE_BUILD_TYPE} type)
   c_string(COMMIT "${commit}")
   c_string(C_COMPILER "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
   c_string(C_FLAGS "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${type}} ${HOST_FLAGS}")
-  c_string(GPU_COMPILER "${CMAKE_${GPU_LANGUAGE}_COMPILER_ID} ${CMAKE_${GPU_LANGUAGE}_COMPILER_VERSION}")
-  c_string(GPU_FLAGS "${CMAKE_${GPU_LANGUAGE}_FLAGS} ${CMAKE_${GPU_LANGUAGE}_FLAGS_${type}} ${GPU_FLAGS}")
+  c_string(GPU_COMPILER
+    "${CMAKE_${GPU_LANGUAGE}_COMPILER_ID} ${CMAKE_${GPU_LANGUAGE}_COMPILER_VERSION}")
+  c_string(GPU_FLAGS
+    "${CMAKE_${GPU_LANGUAGE}_FLAGS} ${CMAKE_${GPU_LANGUAGE}_FLAGS_${type}} ${GPU_FLAGS}")
   foreach(architecture IN LISTS CMAKE_SYSTEM_PROCESSOR GPU_ARCHITECTURES)
     string(APPEND ARCHITECTURE_FORMAT s)
     string(APPEND ARCHITECTURE_LIST ", \"${architecture}\"")
@@ -35,7 +38,8 @@ function(describe_build)
 endfunction()
 describe_build()
 
-file(GLOB_RECURSE PROGRAM_SOURCES CONFIGURE_DEPENDS src/app/*.c src/base/*.c src/device/*.c src/domain/*.c src/probe/*.c src/problem/*.c)
+file(GLOB_RECURSE PROGRAM_SOURCES CONFIGURE_DEPENDS src/app/*.c src/base/*.c src/device/*.c
+  src/domain/*.c src/probe/*.c src/problem/*.c)
 list(APPEND PROGRAM_SOURCES ${PROJECT_BINARY_DIR}/build.c)
 
 # Files of passes are compiled a second time, for the GPU.
@@ -52,26 +56,27 @@ target_link_libraries(program_libraries INTERFACE MPI::MPI_C OpenMP::OpenMP_C Pk
 
 add_library(program_objects OBJECT ${PROGRAM_SOURCES})
 target_link_libraries(program_objects PUBLIC program_libraries)
-add_executable(program ${CPU_OBJECTS} compiler_log.c)
-target_link_libraries(program PRIVATE program_objects)
+add_executable(sw4ck ${CPU_OBJECTS} compiler_log.c)
+target_link_libraries(sw4ck PRIVATE program_objects)
 # C++ for its runtime, which turns other people's kernel names into readable ones.
-set_target_properties(program PROPERTIES OUTPUT_NAME sw4ck LINKER_LANGUAGE CXX)
+set_target_properties(sw4ck PROPERTIES LINKER_LANGUAGE CXX)
 configure_file(inputs/sw4ck.in sw4ck.in COPYONLY)
 
 set(gpu_objects "")
 if(GPU_LANGUAGE)
   gpu_sources(gpu_program ${GPU_PROGRAM_SOURCES})
   set(gpu_objects $<TARGET_OBJECTS:gpu_fused> $<TARGET_OBJECTS:gpu_program>)
-  target_sources(program PRIVATE ${gpu_objects})
-  target_link_libraries(program PRIVATE ${GPU_RUNTIME} ${CMAKE_DL_LIBS})
+  target_sources(sw4ck PRIVATE ${gpu_objects})
+  target_link_libraries(sw4ck PRIVATE ${GPU_RUNTIME} ${CMAKE_DL_LIBS})
   if(ROCTX_LIBRARY AND ROCTX_INCLUDE)
     target_compile_definitions(gpu_program PRIVATE SW4CK_ROCTX)
     target_include_directories(gpu_program PRIVATE ${ROCTX_INCLUDE})
-    target_link_libraries(program PRIVATE ${ROCTX_LIBRARY})
+    target_link_libraries(sw4ck PRIVATE ${ROCTX_LIBRARY})
   endif()
   if(ENABLE_SPILL_WARNS)
-    add_custom_command(TARGET program POST_BUILD COMMAND program resources --warn)
+    add_custom_command(TARGET sw4ck POST_BUILD COMMAND sw4ck resources --warn)
   endif()
 endif()
 add_custom_command(OUTPUT compiler_log.c DEPENDS ${gpu_objects} cmake/EmbedResources.cmake VERBATIM
-  COMMAND ${CMAKE_COMMAND} "-DOBJECTS=${gpu_objects}" -DOUTPUT=compiler_log.c -P ${CMAKE_CURRENT_LIST_DIR}/EmbedResources.cmake)
+  COMMAND ${CMAKE_COMMAND} "-DOBJECTS=${gpu_objects}" -DOUTPUT=compiler_log.c -P
+    ${CMAKE_CURRENT_LIST_DIR}/EmbedResources.cmake)

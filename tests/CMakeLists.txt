@@ -20,13 +20,15 @@ function(emulated_sources target)
   target_compile_definitions(${target} PRIVATE SW4CK_ARCHITECTURES="emulated")
   target_compile_options(${target} PRIVATE -Wno-missing-field-initializers)
 endfunction()
-emulated_sources(emulated_kernels ${SOURCE}/gpu/fused.hip ${SOURCE}/gpu/classic.hip emulator/fibers.cpp emulator/runtime.cpp emulator/copy_engine.cpp)
+emulated_sources(emulated_kernels ${SOURCE}/gpu/fused.hip ${SOURCE}/gpu/classic.hip
+  emulator/fibers.cpp emulator/runtime.cpp emulator/copy_engine.cpp)
 list(FILTER GPU_PROGRAM_SOURCES EXCLUDE REGEX "classic.hip$")
 emulated_sources(emulated_program ${GPU_PROGRAM_SOURCES})
 
 add_executable(sw4ck-emulated ${PROGRAM_SOURCES} ${CPU_OBJECTS} emulator/faults.c)
 target_link_libraries(sw4ck-emulated PRIVATE program_libraries emulated_kernels emulated_program)
-target_link_options(sw4ck-emulated PRIVATE LINKER:--wrap=sw4ck_cpu_kernels,--wrap=halo_receive,--wrap=probe_on_cpu)
+target_link_options(sw4ck-emulated PRIVATE
+  LINKER:--wrap=sw4ck_cpu_kernels,--wrap=halo_receive,--wrap=probe_on_cpu)
 
 function(unit_test name)
   add_executable(test_${name} ${ARGN})
@@ -42,14 +44,17 @@ unit_test(operations unit/test_operations.cpp)
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli cli/test_*.py)
 foreach(module IN LISTS modules)
   string(REGEX REPLACE "test_(.*).py" "\\1" name ${module})
-  add_test(NAME ${name} COMMAND ${PYTEST} -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/cli/${module})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT SW4CK_BUILD=${PROJECT_BINARY_DIR} SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in")
+  add_test(NAME ${name} COMMAND ${PYTEST} -q -rs -p no:cacheprovider
+    ${CMAKE_CURRENT_SOURCE_DIR}/cli/${module})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT SW4CK_BUILD=${PROJECT_BINARY_DIR}
+    SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in")
 endforeach()
 
 # With clang: cmake --build . --target fuzz_deck fuzz_compiler_output
 file(GLOB deck_sources ${SOURCE}/app/deck/*.c)
 add_executable(fuzz_deck EXCLUDE_FROM_ALL fuzz/fuzz_deck.c ${deck_sources})
-add_executable(fuzz_compiler_output EXCLUDE_FROM_ALL fuzz/fuzz_compiler_output.c ${SOURCE}/app/report/resources.c ${SOURCE}/app/report/compiler_output.c)
+add_executable(fuzz_compiler_output EXCLUDE_FROM_ALL fuzz/fuzz_compiler_output.c
+  ${SOURCE}/app/report/resources.c ${SOURCE}/app/report/compiler_output.c)
 foreach(fuzzer fuzz_deck fuzz_compiler_output)
   target_sources(${fuzzer} PRIVATE ${SOURCE}/base/failure.c)
   target_compile_options(${fuzzer} PRIVATE -fsanitize=fuzzer -USW4CK_GPU)
