@@ -64,6 +64,15 @@ def test_compiler_output(name, crowded, roomy):
     assert sw4ck("resources", "--warn", DATA / name).stderr.count("warning") == 1
 
 
+def test_remarks_take_their_architecture_from_the_command_lines_between_them():
+    remarks = (DATA / "clang15-remarks.txt").read_text()
+    command = " clang -cc1 -aux-target-cpu x86-64 -o gfx1.o -target-cpu {} -O3\n"
+    Path("log").write_text("".join(command.format(arch) + remarks for arch in ("gfx906", "gfx90a")))
+    assert [row["arch"] for row in report("resources", "log")["resources"]] == ["gfx906"] * 2 + [
+        "gfx90a"
+    ] * 2
+
+
 def test_what_old_assembly_does_not_say_is_null_not_zero():
     Path("old.s").write_text((DATA / "gfx906-v4.s").read_text().split(".amdgpu_metadata")[0])
     assert resources("old.s")[CROWDED] == ("gfx906", 64, None, "VGPRs", None, 1132, 0, 4)

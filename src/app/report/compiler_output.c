@@ -155,9 +155,9 @@ static void read_architecture(Parser *p, const char *line) {
   const char *gfx = strstr(line, "gfx"), *isa = after(line, ".hsa_code_object_isa");
   char arch[sizeof p->arch], parts[3][3];
   bool notes = after(line, "amdhsa.target:");
-  if (gfx && (notes || after(line, ".amdgcn_target") || strstr(line, "-target-cpu gfx")))
-    sscanf(after_any(line, "-target-cpu") ? after_any(line, "-target-cpu") : gfx, "%31[a-z0-9]",
-           arch);
+  const char *option = strstr(line, "-target-cpu gfx"); // of a command line that -v printed
+  if (option || (gfx && (notes || after(line, ".amdgcn_target"))))
+    sscanf(option ? strstr(option, "gfx") : gfx, "%31[a-z0-9]", arch);
   else if (isa && sscanf(isa, "%2[0-9],%2[0-9],%2[0-9]", parts[0], parts[1], parts[2]) == 3)
     snprintf(arch, sizeof arch, "gfx%s%s%lx", parts[0], parts[1], stepping_of(parts[0], parts[2]));
   else
