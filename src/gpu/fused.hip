@@ -171,6 +171,7 @@ ALL_SHAPES(KERNEL)
 
 const GpuKernel *sw4ck_fused_kernels(void) {
   static const GpuKernel kernels[] = {ALL_SHAPES(ENTRY){}};
+  static_assert(COUNT_OF(kernels) <= MOST_KERNELS, "too many shapes");
   return kernels;
 }
 

@@ -23,6 +23,8 @@ typedef struct {
   int (*launch)(const Application *application); // gives a hipError_t
 } GpuKernel;
 
+enum { MOST_KERNELS = 256 }; // in a list
+
 // Each list ends with a NULL name, and starts with the kernels to prefer.
 C_LINKAGE const GpuKernel *sw4ck_fused_kernels(void);
 C_LINKAGE const GpuKernel *sw4ck_classic_kernels(void); // in sets of five

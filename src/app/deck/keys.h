@@ -29,7 +29,7 @@
   KEY(material, interfaces, LIST, "", (-HUGE_SIZE, HUGE_SIZE), ELASTIC_FILL, "depths below elevation 0 at which layers meet") \
   KEY(problem, fill, CHOICE, "elastic", (.choices = "elastic sw4ck random"), ALWAYS, "a physical grid and material, LLNL's benchmark, or noise") \
   KEY(problem, update, CHOICE, "subtract", (.choices = "subtract add assign"), BENCH_MODE, "lu -= Lu, lu += Lu or lu = Lu") \
-  KEY(problem, seed, WHOLE, "1", (0, (1 << 20) - 1), ALWAYS, "of the random values; the sw4ck fill has none") \
+  KEY(problem, seed, WHOLE, "1", (0, (1 << 20) - 1), ALWAYS, "of the random values, and of the sample that is verified") \
   KEY(problem, dataset, WHOLE, "auto", (1, 1e6), POSITIONAL, "which data set of LLNL's positional deck; the last") \
   KEY(run, mode, CHOICE, "bench", (.choices = "bench wave"), ALWAYS, "time the operator, or also propagate a wave") \
   KEY(run, backend, CHOICE, "auto", (.choices = "cpu hip cuda"), ALWAYS, "a GPU if the build has one and sees one, else the CPU") \

@@ -57,7 +57,7 @@ static bool refuse_shape(const Run *run, const GpuKernel *blocked, const char *o
 static bool choose_shape(Run *run) {
   Settings *s = &run->deck.settings;
   const GpuKernel *all = run->variant.classic ? sw4ck_classic_kernels() : sw4ck_fused_kernels(),
-                  *blocked = NULL, *fitting[32];
+                  *blocked = NULL, *fitting[MOST_KERNELS];
   const char *obstacle = NULL;
   int count = 0;
   // Those that spill or starve the device are there to be studied, and run only if no other may.
