@@ -10,5 +10,6 @@ void require(bool condition, const char *otherwise);
 void let_others_run();
 
 inline long setting(const char *variable, long otherwise) {
-  return getenv(variable) ? strtol(getenv(variable), nullptr, 10) : otherwise;
+  const char *value = getenv(variable);
+  return value ? strtol(value, nullptr, 10) : otherwise;
 }

@@ -27,13 +27,11 @@ static int list_kernels(Kernels all[64]) {
 static bool apply(const Variant *v, const Case *c, Part part) {
   Application application = {.op = &c->op, .closures = c->closures, .part = part};
   if (v->gpu && v->gpu->obstacle(&c->op)) return false;
-  for (int kernel = 0; kernel < (v->classic ? CLASSIC_KERNELS : 1); kernel++)
-    if (v->gpu)
-      assert_int_equal(v->gpu[kernel].launch(&application), 0);
-    else if (v->classic)
-      v->cpu->classic(&application, kernel);
-    else
-      assert_true(v->cpu->fused(&application));
+  for (int kernel = 0; kernel < (v->classic ? CLASSIC_KERNELS : 1); kernel++) {
+    if (v->gpu) assert_int_equal(v->gpu[kernel].launch(&application), 0);
+    if (v->cpu && v->classic) v->cpu->classic(&application, kernel);
+    if (v->cpu && !v->classic) assert_true(v->cpu->fused(&application));
+  }
   return true;
 }
 
@@ -140,7 +138,8 @@ static void all_give_the_points_that_sw4_gives(void **state) {
     for (ptrdiff_t at = 0; at < 3 * c.op.component; at++)
       c.problem.lu[at] = NAN; // assign must not read it
     bool ran = apply(&all[n].variant, &c, (Part){ALL_TILES, {{0}}});
-    assert_true(ran || all[n].variant.gpu->reads == READS_TENSOR); // rows of 7 are not aligned
+    const GpuKernel *gpu = all[n].variant.gpu;
+    assert_true(ran || (gpu && gpu->reads == READS_TENSOR)); // rows of 7 are not aligned
     if (ran) assert_reference_points(&c, all[n].name);
     free_case(&c);
   }
