@@ -27,8 +27,8 @@ typedef struct __attribute__((aligned(64))) {
   double sx[PITCH + MARGIN];
   double along_p[REACH + 1][5 * P_PITCH]; // Fp and Cp of the last three rows
   Horizontal along_q[5][VECTORS];         // Fq and Cq of the last five
-  Vec sums[5][HEIGHT + 1]
-          [VECTORS + 1]; // target n is in sums[n % 5]; spare room spreads them over the cache
+  // Target n is in sums[n % 5]. The spare room spreads them over the cache's sets.
+  Vec sums[5][HEIGHT + 1][VECTORS + 1];
   Vec closure_sums[HEIGHT][VECTORS][CLOSURE_PLANES];
 } Scratch;
 

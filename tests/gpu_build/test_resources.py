@@ -59,7 +59,7 @@ def test_figures_are_those_of_the_code_objects():
     for arch, content in code_objects():
         Path("code").write_bytes(content)
         notes = execute(shutil.which("llvm-readelf") or "llvm-readelf-15", "--notes", "code").stdout
-        for entry in notes.split("\n  - ")[1:]:
+        for entry in notes.split("amdhsa.target")[0].split("\n  - ")[1:]:
             fields = dict(re.findall(r"^    \.(\w+): +(\S+)$", "    " + entry, re.M))
             found[fields["name"], arch] = fields
     assert found.keys() == {(row["kernel"], row["arch"]) for row in ROWS}
