@@ -1,14 +1,18 @@
 """What the plotting tools share."""
 
 import argparse
+import sys
 from pathlib import Path
 from typing import Any
 
-import matplotlib
-import matplotlib.ticker
-from matplotlib.figure import Figure
-
 from reports import BadInput
+
+try:
+    import matplotlib.ticker
+    from matplotlib.figure import Figure
+except ImportError:
+    print(f"Plots need matplotlib: {sys.executable} -m pip install matplotlib", file=sys.stderr)
+    sys.exit(2)
 
 matplotlib.rcParams["text.parse_math"] = False  # names from reports are plain text
 

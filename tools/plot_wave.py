@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-import numpy as np
-
 from figures import new_figure, new_parser, save
 from reports import BadInput, run_tool
+
+import numpy as np  # comes with matplotlib, whose absence `figures` explains
 
 
 def extent_of(element: Any, name: str) -> list[int]:
