@@ -1,67 +1,154 @@
-// The fused kernel. A thread takes a tile of columns and marches through one segment of planes,
-// a row at a time, with the tile's u, fluxes and sums in its own cache.
+// The fused kernel: cuts the grid into tiles and shares them among the threads. A point's sum is
+// added up in the same order however the grid is cut.
 #pragma once
 
 #include "cpu/rows.h"
-#include <omp.h>
 #include <stdlib.h>
+#include <string.h>
 
-static void visit_source(const Tile *t, int n, int staged) {
-  int incoming = n + REACH + 1;
-  for (int y = -REACH; y < t->height + REACH; y++) {
-    bool inside = y >= 0 && y < t->height;
-    if (inside)
-      visit_row(t, n, y, staged);
-    else if (is_target(t->segment, n))
-      visit_rim_row(t, n, y, staged);
-    if (inside && t->segment.closed && n == CLOSURE_REACH - 1) write_closure_row(t, y);
-    if (incoming >= staged && incoming < t->segment.sources) stage_row(t, incoming, y);
+static void prepare_end(End *end, const Closure *closure, int side, int nz) {
+  *end = (End){.tables = *closure, .outward = -1, .lines = CLOSURE_LINES + side * PER_CLOSURE};
+  if (side == BOTTOM) {
+    end->first_source = nz - CLOSURE_REACH, end->first_target = nz - CLOSURE_PLANES;
+    end->boundary = nz - 1, end->outward = 1;
+    enum { K = CLOSURE_PLANES - 1, Q = CLOSURE_REACH - 1 };
+    for (int k = 0; k <= K; k++) {
+      end->tables.ghost[k] = closure->ghost[K - k];
+      for (int q = 0; q <= Q; q++) {
+        end->tables.first[k][q] = -closure->first[K - k][Q - q];
+        for (int m = 0; m <= Q; m++)
+          end->tables.second[m][k][q] = closure->second[Q - m][K - k][Q - q];
+      }
+    }
+  }
+  scale_closure(&end->tables);
+}
+
+static Tile tile_over(const Operands *op) {
+  Tile t = {.op = *op, .jacobian_unit = splat(op->update == SW4CK_SUBTRACT ? -SUM_UNIT : SUM_UNIT)};
+  ptrdiff_t rows = (ptrdiff_t)REACH * op->row;
+  for (int c = 0; c < 3; c++) {
+    t.streams[U + c] = (double *)op->u + c * op->component + rows;
+    t.streams[LU + c] = op->lu + c * op->component - rows;
+  }
+  for (int c = 0; c < 4; c++) t.streams[METRIC + c] = (double *)op->metric + c * op->component;
+  t.streams[MU] = (double *)op->mu, t.streams[LAMBDA] = (double *)op->lambda;
+  t.streams[JACOBIAN] = (double *)op->jacobian - rows;
+  return t;
+}
+
+POINTWISE bool holds(Span span, int n) { return n >= span.first && n < span.first + span.count; }
+
+static void plan_planes(Tile *t, const End ends[2], Span targets) {
+  int after = targets.first + targets.count;
+  bool closed[2] = {t->op.closed[TOP] && targets.first == 0,
+                    t->op.closed[BOTTOM] && after == t->op.nz};
+  Span centred = {targets.first + closed[TOP] * CLOSURE_PLANES,
+                  targets.count - (closed[TOP] + closed[BOTTOM]) * CLOSURE_PLANES};
+  t->sources = 0;
+  for (int k = targets.first - !closed[TOP] * REACH; k < after + !closed[BOTTOM] * REACH; k++) {
+    Plane *plane = &t->planes[t->sources++];
+    *plane = (Plane){.k = k, .is_target = holds(targets, k)};
+    for (int d = 0; d < 5; d++) plane->centred |= holds(centred, k + d - REACH) << d;
+    for (int side = TOP, fed = 0; side <= BOTTOM; side++) {
+      const End *end = &ends[side];
+      if (closed[side] && holds((Span){end->first_target, CLOSURE_PLANES}, k)) plane->own = end;
+      if (closed[side] && holds((Span){end->first_source, CLOSURE_REACH}, k))
+        plane->fed[fed++] = end;
+    }
   }
 }
 
-static void march_tile(const Tile *t, const Application *application) {
-  int staged = t->segment.closed ? CLOSURE_REACH : REACH + 1;
-  for (int x = -REACH; x < t->width + REACH; x++) t->scratch->sx[MARGIN + x] = t->op.sx[t->i + x];
-  for (int y = -REACH; y < t->height + REACH; y++)
-    for (int n = 0; n < staged; n++) stage_row(t, n, y);
-  for (int n = 0; n < t->segment.sources; n++) {
-    visit_source(t, n, staged);
-    if (application->poll && omp_get_thread_num() == 0)
-      application->poll(application->poll_argument);
+// Piece n of a span that is cut evenly, at multiples of `unit`.
+static Span piece_of(Span whole, int pieces, int n, int unit) {
+  long units = ceil_div(whole.count, unit);
+  int first = (int)(units * n / pieces) * unit, after = (int)(units * (n + 1) / pieces) * unit;
+  return (Span){whole.first + first, min_int(after, whole.count) - first};
+}
+
+// The number of pieces along j that finishes soonest, with `across` tiles to each.
+static int pieces_along_j(int rows, long across, int threads) {
+  enum { START_COST = 3 }; // rows
+  // Threads run unevenly, and then wait for part of a tile.
+  double waiting = threads > 1 ? 0.25 : 0, best_cost = 0;
+  int best = 1;
+  for (int pieces = 1; pieces <= min_int(rows, 16 * threads); pieces++) {
+    long rounds = (across * pieces + threads - 1) / threads;
+    double cost = ((double)rounds + waiting) * (ceil_div(rows, pieces) + START_COST);
+    if (pieces == 1 || cost < best_cost) best_cost = cost, best = pieces;
   }
+  return best;
+}
+
+// Every thread calls this.
+static void share_columns(Tile *t, const Application *application, const End ends[2], Span x,
+                          Span y) {
+  if (x.count == 0 || y.count == 0) return;
+  int tiles_i = ceil_div(x.count, WIDTH);
+  int tiles_k = max_int(1, ceil_div(t->op.nz - 2 * REACH, DEPTH - 2 * REACH));
+  int tiles_j = pieces_along_j(y.count, (long)tiles_i * tiles_k, omp_get_num_threads());
+#pragma omp for collapse(3) schedule(dynamic) nowait
+  for (int j = 0; j < tiles_j; j++)
+    for (int k = 0; k < tiles_k; k++)
+      for (int i = 0; i < tiles_i; i++) {
+        if (!t->work) continue;
+        Span along_i = piece_of(x, tiles_i, i, LANES), along_j = piece_of(y, tiles_j, j, 1);
+        t->i = along_i.first, t->width = along_i.count;
+        t->j = along_j.first, t->height = along_j.count;
+        plan_planes(t, ends, piece_of((Span){0, t->op.nz}, tiles_k, k, 1));
+        march_tile(t, application);
+      }
+}
+
+// What is left of a direction when `edge` points are held back for each pending halo; nothing if
+// that is under `fewest`, when the cuts would cost more than waiting does.
+static Span inner_span(int points, const bool pending[2], int edge, int fewest) {
+  Span inner = {pending[0] * edge, points - (pending[0] + pending[1]) * edge};
+  return inner.count == points || inner.count >= fewest ? inner : (Span){0, 0};
+}
+
+static void share_part(Tile *t, const Application *application, const End ends[2]) {
+  const Part *part = &application->part;
+  Span all_x = {0, t->op.nx}, all_y = {0, t->op.ny};
+  int tile_width = piece_of(all_x, ceil_div(all_x.count, WIDTH), 0, LANES).count;
+  Span x = inner_span(all_x.count, part->pending[0], tile_width, WIDTH / 2);
+  Span y = inner_span(all_y.count, part->pending[1], REACH, WIDTH);
+  int x_end = x.first + x.count, y_end = y.first + y.count;
+  if (part->tiles == INNER_TILES) {
+    share_columns(t, application, ends, x, y);
+  } else if (part->tiles == ALL_TILES || x.count == 0 || y.count == 0) {
+    share_columns(t, application, ends, all_x, all_y);
+  } else {
+    share_columns(t, application, ends, (Span){0, x.first}, all_y);
+    share_columns(t, application, ends, (Span){x_end, all_x.count - x_end}, all_y);
+    share_columns(t, application, ends, x, (Span){0, y.first});
+    share_columns(t, application, ends, x, (Span){y_end, all_y.count - y_end});
+  }
+}
+
+// Lanes past a row's end compute on what they find, and denormal rubbish would be slow.
+static void clear_work_space(double *memory, const Operands *op) {
+  size_t used = sizeof(double) * (min_int(op->nx, WIDTH) + 3 * MARGIN);
+  int rows = min_int(op->nz + 2 * REACH, MOST_SOURCES);
+  for (int line = 0; line < WORK_SPACE; line += PITCH)
+    if (line < LINES || (line - LINES) % SLAB < rows * ROW) memset(memory + line, 0, used);
 }
 
 static bool fused(const Application *application) {
   const Operands *op = application->op;
-  int tiles_i = ceil_div(op->nx, WIDTH), tiles_j = ceil_div(op->ny, HEIGHT);
-  int width = ceil_div(ceil_div(op->nx, tiles_i), LANES) * LANES,
-      height = ceil_div(op->ny, tiles_j);
-  int length = best_piece_length(op, 2L * tiles_i * tiles_j, omp_get_max_threads());
-  int pieces = ceil_div(planes_of_longer_side(op), length);
+  End ends[2];
+  for (int side = TOP; side <= BOTTOM; side++)
+    prepare_end(&ends[side], &application->closures[side], side, op->nz);
   bool complete = true;
 #pragma omp parallel reduction(&& : complete)
   {
-    // Zeroed, since lanes past a row's end compute on it, and denormal rubbish would be slow.
-    char *memory = calloc(1, sizeof(Scratch) + _Alignof(Scratch));
+    Tile t = tile_over(op);
+    // Shares beyond the last plane are never given, but their u may be loaded.
+    double *memory =
+        aligned_alloc(sizeof(double) * MARGIN, sizeof(double) * (WORK_SPACE + REACH * ROW));
     complete = memory;
-#pragma omp for collapse(4) schedule(dynamic) nowait
-    for (int j = 0; j < op->ny; j += height)
-      for (int piece = 0; piece < pieces; piece++)
-        for (int side = TOP; side <= BOTTOM; side++)
-          for (int i = 0; i < op->nx; i += width) {
-            if (!memory) continue;
-            Tile t = {*op,
-                      &application->closures[side],
-                      (Scratch *)(memory + -(size_t)memory % _Alignof(Scratch)),
-                      segment_of(op, side, piece, length),
-                      i,
-                      j,
-                      min_int(width, op->nx - i),
-                      min_int(height, op->ny - j)};
-            if (t.segment.sources > 0 &&
-                part_has_tile(&application->part, op, i, j, t.width, t.height))
-              march_tile(&t, application);
-          }
+    if (memory) clear_work_space(memory, op), t.work = memory + MARGIN;
+    share_part(&t, application, ends);
     free(memory);
   }
   return complete;

@@ -1,91 +1,114 @@
-// What a thread of the fused kernel holds of its tile, and how it brings arrays there.
+// What a thread of the fused kernel holds of its tile, and how it addresses that and the arrays.
 #pragma once
 
 #include "stencil/march.h"
 
+// Wide rows keep the hardware's prefetchers busy. With them, a tile this deep fills 2 MB of cache.
+enum { WIDTH = 256, DEPTH = 20, MOST_SOURCES = DEPTH + 2 * REACH };
+
+// Work space is lines of PITCH values. Constant strides make every address an immediate offset.
 enum {
-  WIDTH = 256,
-  HEIGHT = LANES == 8 ? 8 : 12, // chips with AVX-512 have an L2 that can hold a low tile
-  VECTORS = WIDTH / LANES,
-  MARGIN = 8,             // between rows: holds their halos and keeps their vectors aligned
-  PITCH = WIDTH + MARGIN, // constant strides make every address an immediate offset
-  ROW = 3 * PITCH,
-  PLANE = (HEIGHT + 2 * REACH) * ROW + MARGIN,
-  RING = CLOSURE_REACH + REACH + 1, // the closure's last source reads two planes more; one arrives
-  ROWS_AHEAD = 1,                   // how early a row is prefetched
+  MARGIN = 8,                 // holds a halo and keeps vectors aligned
+  PITCH = WIDTH + 3 * MARGIN, // an odd number of cache lines
+  VEC = 3 * PITCH,
+  // A row of a plane is its u, and then its sums.
+  SUMS = VEC,
+  ROW = 2 * VEC,
+  // A slab is one row of every plane. Row y + 2 takes the place of row y - 2.
+  SLAB = MOST_SOURCES * ROW,
+  SLABS = 2 * REACH,
 };
 
+// The lines that serve the row being visited.
+enum {
+  SX = 0,
+  P_FLUX = SX + PITCH,
+  P_ALONG = P_FLUX + VEC,
+  P_ACROSS = P_ALONG + PITCH,
+  CLOSURE_LINES = P_ACROSS + PITCH, // for each closure, Cr(1) u(0) and then each source's d
+  DIAGONALS = VEC,
+  PER_CLOSURE = DIAGONALS + CLOSURE_REACH * PITCH,
+  LINES = CLOSURE_LINES + 2 * PER_CLOSURE,
+};
+enum { WORK_SPACE = LINES + SLABS * SLAB };
+
+// The global arrays, a component at a time.
+enum { U = 0, MU = 3, LAMBDA, METRIC, JACOBIAN = METRIC + 4, LU, STREAMS = LU + 3 };
+
+// A closure with its planes in the order of k, and its tables in the units of march.h.
 typedef struct {
-  Vec flux;
-  Stiffness stiffness;
-} Horizontal;
+  Closure tables;
+  int first_source, first_target, boundary, outward;
+  int lines;
+} End;
 
-enum { P_PITCH = PITCH + MARGIN };
-
-typedef struct __attribute__((aligned(64))) {
-  double u[RING * PLANE + MARGIN];
-  double sx[PITCH + MARGIN];
-  double along_p[REACH + 1][5 * P_PITCH]; // Fp and Cp of the last three rows
-  Horizontal along_q[5][VECTORS];         // Fq and Cq of the last five
-  // Target n is in sums[n % 5]. The spare room spreads them over the cache's sets.
-  Vec sums[5][HEIGHT + 1][VECTORS + 1];
-  Vec closure_sums[HEIGHT][VECTORS][CLOSURE_PLANES];
-} Scratch;
+// What a visit to one of the tile's planes must do.
+typedef struct {
+  int k;
+  bool is_target;
+  unsigned centred;  // a bit for each of the planes k - 2 to k + 2 that is a centred target
+  const End *own;    // the closure that the plane is a target of, if any
+  const End *fed[3]; // those that it is a source of; NULL after the last
+} Plane;
+enum { ALL_CENTRED = 31 };
 
 typedef struct {
+  // Each is to the row that a visit to row 0 needs: u comes in two rows ahead, and J and lu are
+  // used two rows behind.
+  double *streams[STREAMS];
   Operands op;
-  const Closure *closure;
-  Scratch *scratch;
-  Segment segment;
+  real jacobian_unit; // SUM_UNIT, with the update's sign
+  double *work;
   int i, j, width, height;
+  int sources;
+  Plane planes[MOST_SOURCES];
+  // Of the slab being visited:
+  real sy, share_weights[5];
+  bool completes_row;
 } Tile;
 
-// Row y of source n; x and y count from the tile's corner.
-POINTWISE ptrdiff_t global_offset(const Tile *t, int n, int y) {
-  return offset_of(&t->op, t->i, t->j + y, t->segment.origin + n * t->segment.direction);
-}
+// Where a vector of a row is, in the work space and in the streams.
+typedef struct {
+  double *lines;
+  double *rows[SLABS]; // y - 2 to y + 1
+  ptrdiff_t at;
+  ptrdiff_t incoming;                   // `at`, unless row y + 2 is past the halo
+  ptrdiff_t later_source, later_target; // to prefetch
+} Place;
 
-POINTWISE double *staged_row(const Tile *t, int n, int y) {
-  return t->scratch->u + (ptrdiff_t)((unsigned)n % RING * PLANE + (y + REACH) * ROW + MARGIN);
-}
+// Keeps the compiler from giving each stream a pointer of its own, for which it has no registers.
+#define OPAQUE(variable) __asm__("" : "+r"(variable))
 
-POINTWISE bool on_closure(const Tile *t, int n) { return t->segment.closed && n < CLOSURE_PLANES; }
-
-// The row that a march comes to ROWS_AHEAD after row y of source n, if it takes `rim` rows more
-// on each side of the tile.
-POINTWISE ptrdiff_t row_ahead(const Tile *t, int n, int y, int rim) {
-  y += ROWS_AHEAD;
-  return y < t->height + rim ? global_offset(t, n, y)
-                             : global_offset(t, n + 1, y - t->height - 2 * rim);
-}
-
-POINTWISE void prefetch(const double *first, ptrdiff_t component, int components) {
+POINTWISE Place moved_along(Place p, ptrdiff_t x) {
+  p.lines += x, p.at += x, p.incoming += x, p.later_source += x, p.later_target += x;
+  OPAQUE(p.lines);
+  OPAQUE(p.at);
+  OPAQUE(p.later_source);
+  OPAQUE(p.later_target);
   UNROLL
-  for (int c = 0; c < components; c++) __builtin_prefetch(first + c * component, 0, 2);
-}
-
-POINTWISE void prefetch_medium(const Operands *op, ptrdiff_t at) {
-  prefetch(op->mu + at, 0, 1);
-  prefetch(op->lambda + at, 0, 1);
-  prefetch(op->metric + at, op->component, 4);
-}
-
-POINTWISE void prefetch_target(const Operands *op, ptrdiff_t at) {
-  prefetch(op->jacobian + at, 0, 1);
-  prefetch(op->lu + at, op->component, 3);
-}
-
-static void stage_row(const Tile *t, int n, int y) {
-  ptrdiff_t component = t->op.component, width = t->width;
-  const double *from = t->op.u + global_offset(t, n, y);
-  double *to = staged_row(t, n, y);
-  for (ptrdiff_t x = 0; x < width; x += LANES)
-    store_vec(to + x, PITCH, load_vec(from + x, component));
-  prefetch(from + t->op.row - REACH, component, 3);
-  prefetch(from + t->op.row + width + 1, component, 3);
-  for (int c = 0; c < 3; c++, from += component, to += PITCH) {
-    UNROLL
-    for (int x = 0; x < REACH; x++)
-      to[x - REACH] = from[x - REACH], to[width + x] = from[width + x];
+  for (int d = 0; d < SLABS; d++) {
+    p.rows[d] += x;
+    OPAQUE(p.rows[d]);
   }
+  return p;
+}
+
+POINTWISE double *row_on(Place p, const Plane *plane, int k) {
+  return p.rows[REACH] + (ptrdiff_t)(k - plane->k) * ROW;
+}
+
+POINTWISE real read_stream(const Tile *t, int stream, ptrdiff_t at) {
+  return load(t->streams[stream] + at);
+}
+
+POINTWISE Vec incoming_u(const Tile *t, Place p) {
+  return vec(read_stream(t, U, p.incoming), read_stream(t, U + 1, p.incoming),
+             read_stream(t, U + 2, p.incoming));
+}
+
+POINTWISE void prefetch(const double *value) { __builtin_prefetch(value, 0, 2); }
+
+POINTWISE void prefetch_streams(const Tile *t, int first, int end, ptrdiff_t at) {
+  UNROLL
+  for (int stream = first; stream < end; stream++) prefetch(t->streams[stream] + at);
 }

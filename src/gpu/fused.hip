@@ -102,7 +102,8 @@ template <class T> hipError_t describe_arrays(FusedArguments &a, const Operands 
   return hipSuccess;
 }
 
-void rotate_tables(Tables &tables, const Closure &closure) {
+void rotate_tables(Tables &tables, Closure closure) {
+  scale_closure(&closure);
   tables.closure = closure;
   for (int m = 0; m < CLOSURE_PLANES; m++)
     for (int slot = 0; slot < CLOSURE_PLANES; slot++) {

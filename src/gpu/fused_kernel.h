@@ -32,9 +32,9 @@ template <Zone ZONE, class T> DEVICE void advance_to(March<T> &m, int n, bool pu
     Point rim = read_point(m, m.rim, n);
     m.rim.point = m.rim_along_q ? swap_directions(rim) : rim;
     Stiffness *buffer = m.shared.exchange[n & 1].stiffness;
-    buffer[m.p_cell] = horizontal_stiffness(m.own.point);
-    buffer[m.q_cell] = horizontal_stiffness(swap_directions(m.own.point));
-    Stiffness on_rim = horizontal_stiffness(m.rim.point);
+    buffer[m.p_cell] = horizontal_stiffness(m.own.point, STIFFNESS_UNIT);
+    buffer[m.q_cell] = horizontal_stiffness(swap_directions(m.own.point), STIFFNESS_UNIT);
+    Stiffness on_rim = horizontal_stiffness(m.rim.point, STIFFNESS_UNIT);
     if (m.on_rim) buffer[m.rim_cell] = on_rim;
   }
   __syncthreads();
@@ -44,13 +44,14 @@ template <class T> DEVICE Vec flux_difference(const March<T> &m, int n, int cell
   Vec f[5];
   UNROLL
   for (int d = 0; d < 5; d++) f[d] = m.shared.exchange[n & 1].flux.get(cell + (d - REACH) * step);
-  return first_difference(f);
+  return slope(f);
 }
 
 // All of plane n's horizontal terms, one barrier after its fluxes went out.
 template <class T> DEVICE Vec horizontal_sum(const March<T> &m, int n) {
-  return add_horizontal(m.own.sx, flux_difference(m, n, m.p_cell, 1), m.own.sy,
-                        flux_difference(m, n, m.q_cell, T::WIDTH), m.unsummed);
+  return add_horizontal(FLUX_FACTOR * m.own.sx, flux_difference(m, n, m.p_cell, 1),
+                        FLUX_FACTOR * m.own.sy, flux_difference(m, n, m.q_cell, T::WIDTH),
+                        m.unsummed);
 }
 
 template <class T>
@@ -66,13 +67,12 @@ template <Role ROLE, class T> DEVICE void differentiate(March<T> &m, int n, Vec 
   Vec along_p[5], along_q[5];
   read_along_i(along_p, m, m.own, n);
   read_across(along_q, m, m.own, n);
-  dp = first_difference(along_p);
-  dq = first_difference(along_q);
+  dp = slope(along_p);
+  dq = slope(along_q);
   if (ROLE != TARGET) return;
   swap_line(along_q);
-  m.unsummed = add_horizontal(
-      m.own.sx * (1.0 / 6), stiffness_difference(m, n, m.p_cell, 1, along_p), m.own.sy * (1.0 / 6),
-      stiffness_difference(m, n, m.q_cell, T::WIDTH, along_q), vec_zero());
+  m.unsummed = add_horizontal(m.own.sx, stiffness_difference(m, n, m.p_cell, 1, along_p), m.own.sy,
+                              stiffness_difference(m, n, m.q_cell, T::WIDTH, along_q), vec_zero());
 }
 
 template <Zone ZONE, class T> DEVICE Vec rim_flux(const March<T> &m, int n) {
@@ -82,41 +82,46 @@ template <Zone ZONE, class T> DEVICE Vec rim_flux(const March<T> &m, int n) {
     r = table_row(m.tables.closure.first[n], u);
   } else {
     read_down(u, m, m.rim, n);
-    r = first_difference(u);
+    r = slope(u);
   }
   read_across(u, m, m.rim, n);
-  Vec across = first_difference(u);
+  Vec across = slope(u);
   return horizontal_flux(m.rim.point, m.rim_along_q ? swap_xy(across) : across,
                          m.rim_along_q ? swap_xy(r) : r);
 }
 
 // Sources that are not targets have targets on one side only.
 template <Role ROLE, class T> DEVICE void scatter_window(March<T> &m, Vec fr, const Vec u[5]) {
-  Symmetric c = vertical_stiffness(m.own.point, 1.0);
-  Vec centre = m.sums[REACH];
+  RankOne c = vertical_stiffness(m.own.point, STIFFNESS_UNIT);
+  Vec across = vertical_across(c, fr, u), *own = m.sums + REACH;
   UNROLL
-  for (int d = ROLE == LEADING ? REACH : 0; d < (ROLE == TRAILING ? REACH : 5); d++)
-    if (d != REACH) scatter_centred(d - REACH, c, fr, u, &m.sums[d], &centre);
-  if (ROLE == TARGET) m.sums[REACH] = centre;
+  for (int side = ROLE == LEADING ? 1 : -1; side <= (ROLE == TRAILING ? -1 : 1); side += 2) {
+    Vec far = vertical_far(side, c, fr, u), &far_sum = own[side + side];
+    far_sum = side > 0 ? far : vec_add(far_sum, far);
+    own[side] = vec_add(own[side], near_share(side, far, across));
+    if (ROLE == TARGET) *own = vec_mad(OWN_SHARE, far, *own);
+  }
   finish(m.sums[0], m.sums[1], m.sums[2], m.sums[3], m.sums[4]);
 }
 
 template <bool ROTATE, class T>
 DEVICE void scatter_closure(const March<T> &m, ClosureState &state, int n, Vec fr) {
-  Symmetric c = vertical_stiffness(m.own.point, 1.0);
+  RankOne c = vertical_stiffness(m.own.point, STIFFNESS_UNIT);
   Vec first = state.sums[0];
   UNROLL
   for (int slot = 0; slot < CLOSURE_PLANES; slot++) {
     Vec sum = slot + ROTATE < CLOSURE_PLANES ? state.sums[slot + ROTATE] : first;
     double weight = ROTATE ? m.tables.flux_weights[n][slot] : m.tables.closure.first[slot][n];
-    state.sums[slot] = add_closure_share(
-        c, table_row(m.tables.closure.second[n][slot], state.column), weight, fr, sum);
+    // The diagonal part goes with each source, since there are no registers to keep eight d.
+    Vec s = table_row(m.tables.closure.second[n][slot], state.column);
+    state.sums[slot] =
+        add_closure_share(c, vec_dot(c.a, s), weight, fr, vec_mad(c.diagonal, s, sum));
     finish(state.sums[slot]);
   }
 }
 
 template <class T> DEVICE void write_target(const March<T> &m, int n, Vec terms, double jacobian) {
-  Vec change = increment(m.arrays.op.update, terms, jacobian);
+  Vec change = increment(m.arrays.op.update, terms, SUM_UNIT * jacobian);
   unsigned at = m.own.at + n * m.step;
   double *x = m.arrays.lu[0] + at, *y = m.arrays.lu[1] + at, *z = m.arrays.lu[2] + at;
   if (m.arrays.op.update == SW4CK_ASSIGN)
@@ -167,7 +172,7 @@ DEVICE void visit_source(March<T> &m, ClosureState &state, int n) {
     r = table_row(m.tables.closure.first[n], state.column);
   } else if (ROLE != TRAILING || has_centred_targets) {
     read_down(u, m, m.own, n);
-    r = first_difference(u);
+    r = slope(u);
     scatter_window<ROLE>(m, fr, u);
   }
   if (ROLE == TARGET) {
@@ -198,7 +203,10 @@ DEVICE int visit_sources(March<T> &m, ClosureState &state, int n, int end) {
 
 template <class T> DEVICE void march_closure(March<T> &m, ClosureState &state, Vec ghost) {
   if (T::IN_SHARED) read_closure_planes(state.column, m, m.own); // the ring will overwrite them
-  start_closure(state.sums, &m.tables.closure, vertical_stiffness(m.own.point, 1.0), ghost);
+  Vec outside = rank_one_mad(vertical_stiffness(m.own.point, STIFFNESS_UNIT), ghost, vec_zero());
+  UNROLL
+  for (int k = 0; k < CLOSURE_PLANES; k++)
+    state.sums[k] = vec_scale(m.tables.closure.ghost[k], outside);
   int n = visit_sources<CLOSURE_ZONE, TARGET>(m, state, 0, CLOSURE_PLANES);
   UNROLL
   for (int k = 0; k < CLOSURE_PLANES; k++) prefetch(jacobian_of(m, k));

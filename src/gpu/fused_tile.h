@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/kernels.h"
+#include "gpu/segment.h"
 #include "gpu/tensor_copy.h"
 #include "stencil/march.h"
 

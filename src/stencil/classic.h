@@ -68,7 +68,7 @@ POINTWISE Vec terms_along(Site s, bool closed, bool along_q) {
   Vec u[5];
   UNROLL
   for (int n = 0; n < 5; n++)
-    c[n] = horizontal_stiffness(point_along(neighbour(s, along_q, n - 2), along_q));
+    c[n] = horizontal_stiffness(point_along(neighbour(s, along_q, n - 2), along_q), 1.0);
   load_line(u, u_at(s), along_q ? s.op->row : 1, s.op->component);
   if (along_q) swap_line(u);
   Vec sum = vec_scale(splat(1.0 / 6), second_difference(c, u));
@@ -89,7 +89,8 @@ POINTWISE Vec centred_vertical_terms(Site s) {
     sum = vec_mad(splat(first_weight(offset)), fr_at(moved(s, 0, 0, offset)), sum);
   }
   UNROLL
-  for (int n = 0; n < 5; n++) c[n] = vertical_stiffness(point_at(moved(s, 0, 0, n - 2)), 1.0 / 6);
+  for (int n = 0; n < 5; n++)
+    c[n] = entries_of(vertical_stiffness(point_at(moved(s, 0, 0, n - 2)), 1.0 / 6));
   real xx[5], yy[5], zz[5], xy[5], xz[5], yz[5];
 #define WEIGHTS_OF(entry)                                                                          \
   second_weights(entry, c[0].entry, c[1].entry, c[2].entry, c[3].entry, c[4].entry)
@@ -109,12 +110,13 @@ POINTWISE Vec centred_vertical_terms(Site s) {
 POINTWISE Vec closure_vertical_terms(Site s) {
   Site boundary = moved(s, 0, 0, -s.depth);
   Vec ghost = load_vec(u_at(moved(boundary, 0, 0, -1)), s.op->component);
-  Vec sum = matrix_mad(vertical_stiffness(point_at(boundary), s.closure->ghost[s.depth]), ghost,
-                       vec_zero());
+  Vec sum =
+      matrix_mad(entries_of(vertical_stiffness(point_at(boundary), s.closure->ghost[s.depth])),
+                 ghost, vec_zero());
   ROLLED
   for (int m = 0; m < CLOSURE_REACH; m++) {
     Site source = moved(boundary, 0, 0, m);
-    sum = matrix_mad(vertical_stiffness(point_at(source), 1.0),
+    sum = matrix_mad(entries_of(vertical_stiffness(point_at(source), 1.0)),
                      closure_row(s, s.closure->second[m][s.depth]), sum);
     sum = vec_mad(splat(s.closure->first[s.depth][m]), fr_at(source), sum);
   }

@@ -1,89 +1,96 @@
-// The fused form: march through "source" planes, visiting each one's coefficients once, and
-// scatter its share of Gr(Cr) u + Dr Fr to the "target" planes in reach.
+// The fused form: visit each "source" point's coefficients once, and scatter its shares of
+// G(C) u + D F to the "targets" in reach. docs/operator.md derives it.
+//
+// Its units spare most constant factors: derivatives and fluxes are SLOPE_UNIT times the true ones,
+// stiffnesses STIFFNESS_UNIT times, and the sums SUM_UNIT times J L u.
 #pragma once
 
 #include "stencil/point.h"
 
-// A run of planes, counted from its first source. The last two sources are not targets; nor are
-// the first two, unless the run starts at a closure.
-typedef struct {
-  int origin;    // k of source 0
-  int direction; // 1 or -1
-  int sources;   // 0 if there is nothing to do
-  bool closed;
-} Segment;
+#define SLOPE_UNIT 1.5
+#define STIFFNESS_UNIT 0.75
+#define SUM_UNIT 4.5
 
-// Columns are marched from both ends towards a plane that depends on nothing but nz and the
-// closures, so the order of every sum is the same however a grid is tiled or cut.
-POINTWISE int planes_of_side(const Operands *op, int side) {
-  int upper = op->nz / 2;
-  if (op->closed[TOP]) upper = max_int(upper, CLOSURE_PLANES);
-  if (op->closed[BOTTOM]) upper = min_int(upper, op->nz - CLOSURE_PLANES);
-  return side == TOP ? upper : op->nz - upper;
+POINTWISE Vec middle_difference(const Vec f[5]) { return vec_sub(f[3], f[1]); }
+
+// SLOPE_UNIT D f
+POINTWISE Vec slope(const Vec f[5]) {
+  return vec_mad(splat(0.125), vec_sub(f[0], f[4]), middle_difference(f));
 }
 
-POINTWISE int planes_of_longer_side(const Operands *op) {
-  return max_int(planes_of_side(op, TOP), planes_of_side(op, BOTTOM));
+// What the slope of a flux is multiplied by to give its part of a sum.
+#define FLUX_FACTOR (SUM_UNIT / (SLOPE_UNIT * SLOPE_UNIT))
+
+// A centred source's five shares come from three products with its stiffness. With `side` -1 or 1:
+//   far(side) = C one_sided_difference(side) + side F / 4     goes to the target at 2 side
+//   across    = C middle_difference + F
+//   near_share(side, far(side), across)                       goes to the target at side
+//   OWN_SHARE (far(-1) + far(1))                              stays
+// No share depends on a value out of its target's reach, even through rounding.
+#define OWN_SHARE 3.0
+
+POINTWISE Vec one_sided_difference(int side, const Vec f[5]) {
+  return vec_mad(splat(-0.25), f[2 + 2 * side], vec_mad(splat(-0.75), f[2], f[2 + side]));
 }
 
-// Piece number `piece` of a side cut into pieces of `length` planes, CLOSURE_PLANES or more.
-POINTWISE Segment segment_of(const Operands *op, int side, int piece, int length) {
-  int first = piece * length, targets = min_int(length, planes_of_side(op, side) - first);
-  bool closed = op->closed[side] && piece == 0;
-  int lead = closed ? 0 : REACH, depth = first - lead;
-  Segment s = {side == TOP ? depth : op->nz - 1 - depth, side == TOP ? 1 : -1,
-               targets > 0 ? lead + targets + REACH : 0, closed};
-  return s;
+POINTWISE Vec signed_by(int side, Vec v) { return side > 0 ? v : vec(-v.x, -v.y, -v.z); }
+
+POINTWISE Vec far_flux(int side, Vec flux) { return signed_by(side, vec_scale(splat(0.25), flux)); }
+
+POINTWISE Vec near_share(int side, Vec far, Vec across) {
+  return vec_mad(splat(-4.0), far, signed_by(-side, across));
 }
 
-// The piece length that finishes soonest when `workers` share the pieces of `columns` half columns.
-POINTWISE int best_piece_length(const Operands *op, long columns, long workers) {
-  enum { START_COST = 4, MOST_PIECES = 512 }; // a piece costs about four planes more than it has
-  int planes = planes_of_longer_side(op);
-  int best = planes;
-  long best_cost = -1;
-  for (int pieces = 1; pieces <= min_int(ceil_div(planes, CLOSURE_PLANES), MOST_PIECES); pieces++) {
-    int length = max_int(ceil_div(planes, pieces), CLOSURE_PLANES);
-    long cost = (columns * pieces + workers - 1) / workers * (length + START_COST);
-    if (best_cost < 0 || cost < best_cost) best_cost = cost, best = length;
+POINTWISE Vec vertical_far(int side, RankOne c, Vec flux, const Vec u[5]) {
+  return rank_one_mad(c, one_sided_difference(side, u), far_flux(side, flux));
+}
+
+POINTWISE Vec vertical_across(RankOne c, Vec flux, const Vec u[5]) {
+  return rank_one_mad(c, middle_difference(u), flux);
+}
+
+// A closure's tables in these units.
+POINTWISE void scale_closure(Closure *closure) {
+  for (int k = 0; k < CLOSURE_PLANES; k++) {
+    closure->ghost[k] *= SUM_UNIT / STIFFNESS_UNIT;
+    for (int q = 0; q < CLOSURE_REACH; q++) {
+      closure->first[k][q] *= SLOPE_UNIT;
+      for (int m = 0; m < CLOSURE_REACH; m++) closure->second[m][k][q] *= SUM_UNIT / STIFFNESS_UNIT;
+    }
   }
-  return best;
 }
 
-POINTWISE bool is_target(Segment s, int n) {
-  return n >= (s.closed ? 0 : REACH) && n < s.sources - REACH;
-}
-
-// Planes outside a segment feed only sums that are thrown away, so any plane may stand in.
-POINTWISE int clamp_source(Segment s, int n) { return max_int(0, min_int(n, s.sources - 1)); }
-
-// Moves what a source plane, with Cr = c and Fr = flux, gives to the target at `offset` (-2, -1, 1
-// or 2) from the sum of its own plane, `centre`, to that target's. The one at 2 starts here.
-POINTWISE void scatter_centred(int offset, Symmetric c, Vec flux, const Vec u[5], Vec *target,
-                               Vec *centre) {
-  int side = offset > 0 ? 1 : -1;
-  Vec near = vec_scale(splat(1.0 / 6), vec_sub(u[2 + side], u[2])),
-      far = vec_sub(u[2 + 2 * side], u[2]);
-  Vec behind = vec_scale(splat(1.0 / 6), vec_sub(u[2 - side], u[2]));
-  Vec s = offset == side ? vec_mad(splat(1.0 / 6), far, vec_mad(splat(-5.0), near, behind))
-                         : vec_mad(splat(-1.0 / 24), far, near);
-  Vec weighted = vec_scale(splat(first_weight(offset == side ? 1 : -2)), flux);
-  if (offset == 1 || offset == -2) weighted = vec(-weighted.x, -weighted.y, -weighted.z);
-  Vec share = matrix_mad(c, s, weighted);
-  *target = offset == 2 ? share : vec_add(*target, share);
-  *centre = vec_sub(*centre, share);
-}
-
-// Starts the closure planes' sums with g(k) Cr(1) u(0).
-POINTWISE void start_closure(Vec sums[CLOSURE_PLANES], const Closure *closure, Symmetric c,
-                             Vec ghost) {
-  Vec term = matrix_mad(c, ghost, vec_zero());
+// A closure takes the two parts of Cr = b a' + d I apart, so that A multiplies numbers and not
+// vectors. Source m, with table A(.,.,m), gives plane k b times along[k], which this sets to the
+// sum over q of A(k,q,m) a.u(q).
+POINTWISE void project_column(real along[CLOSURE_PLANES], const double table[][CLOSURE_REACH],
+                              Vec a, const Vec column[CLOSURE_REACH]) {
   UNROLL
-  for (int k = 0; k < CLOSURE_PLANES; k++) sums[k] = vec_scale(splat(closure->ghost[k]), term);
+  for (int q = 0; q < CLOSURE_REACH; q++) {
+    real dot = vec_dot(a, column[q]);
+    UNROLL
+    for (int k = 0; k < CLOSURE_PLANES; k++)
+      along[k] = q ? mad(table[k][q], dot, along[k]) : table[k][q] * dot;
+  }
 }
 
-// Adds to `sum` what source plane m, with Cr = c and Fr = flux, gives to closure plane k:
-// s is the sum over q of A(k,q,m) u(q), and the weight is B(k,m).
-POINTWISE Vec add_closure_share(Symmetric c, Vec s, double weight, Vec flux, Vec sum) {
-  return matrix_mad(c, s, vec_mad(splat(weight), flux, sum));
+// Adds that to plane k's sum, and B(k,m) Fr, given weight = B(k,m).
+POINTWISE Vec add_closure_share(RankOne c, real along, double weight, Vec flux, Vec sum) {
+  return vec_mad(along, c.b, vec_mad(splat(weight), vec_scale(splat(FLUX_FACTOR), flux), sum));
+}
+
+// The other part weighs each u(q) on plane k by the sum over m of A(k,q,m) d. This adds source m's
+// term, given row = A(k,.,m); source 0 starts the sum.
+POINTWISE void weigh_diagonal(real weights[CLOSURE_REACH], const double row[CLOSURE_REACH], int m,
+                              real diagonal) {
+  UNROLL
+  for (int q = 0; q < CLOSURE_REACH; q++)
+    weights[q] = m ? mad(row[q], diagonal, weights[q]) : row[q] * diagonal;
+}
+
+POINTWISE Vec add_weighted(const real weights[CLOSURE_REACH], const Vec column[CLOSURE_REACH],
+                           Vec sum) {
+  UNROLL
+  for (int q = 0; q < CLOSURE_REACH; q++) sum = vec_mad(weights[q], column[q], sum);
+  return sum;
 }

@@ -52,15 +52,6 @@ POINTWISE ptrdiff_t offset_of(const Operands *op, int i, int j, int k) {
   return i + (ptrdiff_t)j * op->row + k * op->plane;
 }
 
-POINTWISE bool part_has_tile(const Part *part, const Operands *op, int i, int j, int width,
-                             int height) {
-  if (part->tiles == ALL_TILES) return true;
-  bool outer = (part->pending[0][0] && i < REACH) || (part->pending[1][0] && j < REACH) ||
-               (part->pending[0][1] && i + width + REACH > op->nx) ||
-               (part->pending[1][1] && j + height + REACH > op->ny);
-  return outer == (part->tiles == OUTER_TILES);
-}
-
 POINTWISE int fewest_planes(bool top, bool bottom) {
   if (top && bottom) return 2 * CLOSURE_PLANES;
   return top || bottom ? CLOSURE_REACH : 1;

@@ -22,6 +22,12 @@ typedef struct __attribute__((aligned(16))) {
   real along, across;
 } Stiffness;
 
+// The matrix b a' + diagonal I.
+typedef struct {
+  Vec a, b;
+  real diagonal;
+} RankOne;
+
 typedef struct {
   real xx, yy, zz, xy, xz, yz;
 } Symmetric;
@@ -96,16 +102,15 @@ POINTWISE Vec second_difference(const Stiffness c[5], const Vec u[5]) {
   return sum;
 }
 
-// Gp(Cp) u + Dp Fp
-POINTWISE Vec horizontal_terms(const Stiffness c[5], const Vec u[5], const Vec flux[5]) {
-  return vec_mad(splat(1.0 / 6), second_difference(c, u), first_difference(flux));
+// scale Cp, where Cp = m1^2 sx diag(2 mu + lambda, mu, mu)
+POINTWISE Stiffness horizontal_stiffness(Point p, double scale) {
+  real factor = scale * p.m1 * p.m1 * p.sx;
+  Stiffness c = {factor * mad(2.0, p.mu, p.lambda), factor * p.mu};
+  return c;
 }
 
-// Cp = m1^2 sx diag(2 mu + lambda, mu, mu)
-POINTWISE Stiffness horizontal_stiffness(Point p) {
-  real scale = p.m1 * p.m1 * p.sx;
-  Stiffness c = {scale * mad(2.0, p.mu, p.lambda), scale * p.mu};
-  return c;
+POINTWISE Vec stiffness_mad(Stiffness c, Vec v, Vec add) {
+  return vec(mad(c.along, v.x, add.x), mad(c.across, v.y, add.y), mad(c.across, v.z, add.z));
 }
 
 // Fp = m1 (N(e1,e2) Q + N(e1,a) R), from dq = Dq u and r = Dr u
@@ -125,16 +130,23 @@ POINTWISE Vec vertical_flux(Point p, Vec dp, Vec dq) {
 }
 
 // scale Cr, where Cr = (lambda + mu) a a' + mu |a|^2 I
-POINTWISE Symmetric vertical_stiffness(Point p, double scale) {
-  Vec b = vec_scale(scale * (p.lambda + p.mu), p.a);
-  real diagonal = scale * p.mu * vec_dot(p.a, p.a);
-  Symmetric c = {mad(b.x, p.a.x, diagonal),
-                 mad(b.y, p.a.y, diagonal),
-                 mad(b.z, p.a.z, diagonal),
-                 b.x * p.a.y,
-                 b.x * p.a.z,
-                 b.y * p.a.z};
+POINTWISE RankOne vertical_stiffness(Point p, double scale) {
+  RankOne c = {p.a, vec_scale(scale * (p.lambda + p.mu), p.a), scale * p.mu * vec_dot(p.a, p.a)};
   return c;
+}
+
+POINTWISE Vec rank_one_mad(RankOne c, Vec v, Vec add) {
+  return vec_mad(vec_dot(c.a, v), c.b, vec_mad(c.diagonal, v, add));
+}
+
+POINTWISE Symmetric entries_of(RankOne c) {
+  Symmetric m = {mad(c.b.x, c.a.x, c.diagonal),
+                 mad(c.b.y, c.a.y, c.diagonal),
+                 mad(c.b.z, c.a.z, c.diagonal),
+                 c.b.x * c.a.y,
+                 c.b.x * c.a.z,
+                 c.b.y * c.a.z};
+  return m;
 }
 
 POINTWISE Vec matrix_mad(Symmetric c, Vec v, Vec add) {
@@ -173,9 +185,17 @@ POINTWISE void update_lu(sw4ck_update update, double *lu, real change, int count
     store(lu, update == SW4CK_ASSIGN ? change : load(lu) + change);
     return;
   }
+#if LANES == 8
+  __mmask8 mask = (1 << count) - 1;
+  if (update != SW4CK_ASSIGN) change += _mm512_maskz_loadu_pd(mask, lu);
+  _mm512_mask_storeu_pd(lu, mask, change);
+#else
   double lanes[LANES];
   store(lanes, change);
-  for (int n = 0; n < count; n++) lu[n] = update == SW4CK_ASSIGN ? lanes[n] : lu[n] + lanes[n];
+  UNROLL
+  for (int n = 0; n < LANES - 1; n++)
+    if (n < count) lu[n] = update == SW4CK_ASSIGN ? lanes[n] : lu[n] + lanes[n];
+#endif
 }
 
 POINTWISE void update_components(const Operands *op, ptrdiff_t at, Vec change, int count) {

@@ -28,13 +28,13 @@ POINTWISE void store(double *to, real value) { *to = (double)value; }
 
 #if LANES == 8
 #include <immintrin.h>
-#define mad(a, b, c) _mm512_fmadd_pd(splat(a), splat(b), splat(c))
+#define mad(a, b, c) (real) _mm512_fmadd_pd(splat(a), splat(b), splat(c))
 #elif LANES == 4
 #include <immintrin.h>
-#define mad(a, b, c) _mm256_fmadd_pd(splat(a), splat(b), splat(c))
+#define mad(a, b, c) (real) _mm256_fmadd_pd(splat(a), splat(b), splat(c))
 #elif LANES == 2 && defined(__aarch64__)
 #include <arm_neon.h>
-#define mad(a, b, c) vfmaq_f64(splat(c), splat(a), splat(b))
+#define mad(a, b, c) (real) vfmaq_f64(splat(c), splat(a), splat(b))
 #elif defined(__HIP__) || defined(__CUDACC__)
 #define mad(a, b, c) fma((double)(a), (double)(b), (double)(c))
 #else

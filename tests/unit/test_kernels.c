@@ -1,6 +1,7 @@
 // Every CPU vector width and every GPU shape, against the direct formula and SW4's own values.
 #include "arrays.h"
 #include "stencil/closure.h"
+#include <omp.h>
 #include <stdio.h>
 
 enum { CASES = 40 };
@@ -78,34 +79,88 @@ static void gpu_kernels_stay_within_two_ghost_planes(void **state) {
   }
 }
 
-static void set_halo(Case *c, const double *values) {
+// Sets u in the pending halos to `values`, or without them to NaN.
+static void set_halo(Case *c, const Part *part, const double *values) {
   const Operands *op = &c->op;
   double *u = (double *)c->problem.u;
   for (ptrdiff_t n = 0; n < 3 * op->component; n++) {
     ptrdiff_t i = n % op->row - REACH, j = n % op->plane / op->row - REACH;
-    if (i < 0 || i >= op->nx || j < 0 || j >= op->ny) u[n] = values ? values[n] : NAN;
+    if ((i < 0 && part->pending[0][0]) || (i >= op->nx && part->pending[0][1]) ||
+        (j < 0 && part->pending[1][0]) || (j >= op->ny && part->pending[1][1]))
+      u[n] = values ? values[n] : NAN;
   }
+}
+
+// The two parts must give the very bits that one launch does.
+static void assert_parts_make_the_whole(const Variant *v, Case *c, Part part, bool has_inner) {
+  size_t bytes = 3 * c->op.component * sizeof(double);
+  double *before = copy_lu(c), *u = memcpy(copy_lu(c), c->problem.u, bytes);
+  assert_true(apply(v, c, (Part){ALL_TILES, {{0}}}));
+  double *whole = copy_lu(c);
+  restore_lu(c, before);
+  set_halo(c, &part, NULL);
+  part.tiles = INNER_TILES, apply(v, c, part);
+  assert_int_equal(memcmp(c->problem.lu, before, bytes) != 0, has_inner);
+  set_halo(c, &part, u);
+  part.tiles = OUTER_TILES, apply(v, c, part);
+  assert_memory_equal(c->problem.lu, whole, bytes);
+  restore_lu(c, before);
+  free(before), free(whole), free(u);
 }
 
 static void inner_tiles_need_no_halo_and_outer_ones_do_the_rest(void **state) {
   (void)state;
-  Kernels all[64];
+  const Part all_pending = {.pending = {{true, true}, {true, true}}};
   Case c;
-  make_case(&c, 1, (int[]){530, 35, 3}, (int[]){2, 2, 3}, 0, SW4CK_ADD);
-  size_t bytes = 3 * c.op.component * sizeof(double);
-  double *before = copy_lu(&c), *expected = expected_lu(&c), *u = copy_lu(&c);
-  memcpy(u, c.problem.u, bytes);
-  for (int n = 0, count = list_kernels(all); n < count; n++, restore_lu(&c, before)) {
-    if (all[n].variant.classic || (all[n].variant.gpu && all[n].variant.gpu->obstacle(&c.op)))
-      continue;
-    set_halo(&c, NULL);
-    assert_true(apply(&all[n].variant, &c, (Part){INNER_TILES, {{true, true}, {true, true}}}));
-    assert_memory_not_equal(c.problem.lu, before, bytes);
-    set_halo(&c, u);
-    apply(&all[n].variant, &c, (Part){OUTER_TILES, {{true, true}, {true, true}}});
-    assert_lu_near(&c, expected, all[n].name);
+  make_case(&c, 1, (int[]){110, 35, 3}, (int[]){2, 2, 3}, 0, SW4CK_ADD);
+  for (const GpuKernel *k = sw4ck_fused_kernels(); k->name; k++)
+    if (!k->obstacle(&c.op))
+      assert_parts_make_the_whole(&(Variant){.gpu = k}, &c, all_pending, true);
+  free_case(&c);
+
+  const struct {
+    int size[3];
+    Part part;
+    bool has_inner;
+  } on_cpu[] = {{{530, 261, 1}, all_pending, true},
+                {{530, 9, 2}, all_pending, false},
+                {{301, 5, 2}, {.pending = {{true, false}}}, true},
+                {{301, 5, 2}, {.pending = {{false, true}}}, true},
+                {{301, 5, 2}, {.pending = {{true, true}}}, false},
+                {{5, 259, 2}, {.pending = {{false, false}, {true, false}}}, true},
+                {{5, 259, 2}, {.pending = {{false, false}, {false, true}}}, true}};
+  for (int n = 0; n < COUNT_OF(on_cpu); n++) {
+    make_case(&c, n, on_cpu[n].size, (int[]){2, 2, 3}, 0, SW4CK_ADD);
+    assert_parts_make_the_whole(&(Variant){.cpu = sw4ck_cpu_kernels(0)}, &c, on_cpu[n].part,
+                                on_cpu[n].has_inner);
+    free_case(&c);
   }
-  free(before), free(expected), free(u), free_case(&c);
+}
+
+// At and next to each size at which the CPU's kernel cuts the grid differently.
+static void cpu_tiles_meet_without_a_seam_on_any_number_of_threads(void **state) {
+  (void)state;
+  const int sizes[][3] = {{255, 2, 12}, {256, 3, 13}, {257, 2, 15}, {513, 1, 16}, {7, 31, 20},
+                          {8, 17, 21},  {9, 5, 36},   {15, 4, 37},  {2, 6, 52},   {17, 3, 53}};
+  int threads = omp_get_max_threads();
+  for (int n = 0; n < COUNT_OF(sizes); n++) {
+    Case c;
+    make_case(&c, n, sizes[n], (int[]){2, 2, 3}, 3 - n % 4 * (n > 3), (sw4ck_update)(n % 3));
+    double *before = copy_lu(&c), *expected = expected_lu(&c);
+    for (int width = 0; sw4ck_cpu_kernels(width); width++) {
+      const Variant v = {.cpu = sw4ck_cpu_kernels(width)};
+      omp_set_num_threads(1), apply(&v, &c, (Part){ALL_TILES, {{0}}});
+      assert_lu_near(&c, expected, v.cpu->name);
+      double *alone = copy_lu(&c);
+      restore_lu(&c, before);
+      omp_set_num_threads(5), apply(&v, &c, (Part){ALL_TILES, {{0}}});
+      assert_memory_equal(c.problem.lu, alone, 3 * c.op.component * sizeof(double));
+      restore_lu(&c, before);
+      free(alone);
+    }
+    free(before), free(expected), free_case(&c);
+  }
+  omp_set_num_threads(threads);
 }
 
 static void assert_reference_points(const Case *c, const char *who) {
@@ -150,6 +205,7 @@ int main(void) {
       cmocka_unit_test(all_give_the_points_that_sw4_gives),
       cmocka_unit_test(all_agree_with_the_direct_formula),
       cmocka_unit_test(gpu_kernels_stay_within_two_ghost_planes),
+      cmocka_unit_test(cpu_tiles_meet_without_a_seam_on_any_number_of_threads),
       cmocka_unit_test(inner_tiles_need_no_halo_and_outer_ones_do_the_rest)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -64,32 +64,98 @@ static Traced input() {
 }
 static Vec input_vec() { return vec(input(), input(), input()); }
 
-static Vec updated(Vec terms) { return vec_add(input_vec(), increment(SW4CK_ADD, terms, input())); }
+static Vec updated(Vec terms, Traced jacobian) {
+  return vec_add(input_vec(), increment(SW4CK_ADD, terms, jacobian));
+}
 
-// One source plane of the march, with everything that other threads hand it as an input.
-static int fused_source(const Site &s, bool on_closure, bool feeds_closure, bool feeds_centred) {
-  Point p = point_at(s), swapped = swap_directions(p);
-  Vec dp = centred_du(s, 1), dq = centred_du(s, s.op->row), dr = dr_u(s, on_closure),
-      fr = vertical_flux(p, dp, dq), u[8], f[5];
-  Stiffness cp = horizontal_stiffness(p), cq = horizontal_stiffness(swapped), c[5];
-  std::vector<Vec> results = {horizontal_flux(p, dq, dr),
-                              horizontal_flux(swapped, swap_xy(dp), swap_xy(dr)),
-                              vec(cp.along, cp.across, cq.along), vec(cq.across, 0, 0)};
-  Vec sum = input_vec();
-  for (ptrdiff_t step : {1, s.op->row}) {
-    for (int d = 0; d < 5; d++) f[d] = input_vec(), c[d] = {input(), input()};
-    load_line(u, u_at(s), step, s.op->component);
-    sum = vec_mad(input(), horizontal_terms(c, u, f), sum);
+static Vec slope_of(const Site &s, ptrdiff_t step) {
+  Vec u[5];
+  load_line(u, u_at(s), step, s.op->component);
+  return slope(u);
+}
+
+// The terms of a horizontal direction whose fluxes and stiffnesses other lanes or threads give.
+static Vec gathered(const Site &s, ptrdiff_t step, Vec sum) {
+  Vec u[5], f[5];
+  Stiffness c[5];
+  for (int d = 0; d < 5; d++) f[d] = input_vec(), c[d] = {input(), input()};
+  load_line(u, u_at(s), step, s.op->component);
+  return vec_mad(input(), vec_mad(FLUX_FACTOR, slope(f), second_difference(c, u)), sum);
+}
+
+// The CPU scatters along j. Gives the source's own sum.
+static Vec scattered(const Site &s, Stiffness c, Vec flux, std::vector<Vec> &results) {
+  Vec u[5], own = vec_zero();
+  load_line(u, u_at(s), s.op->row, s.op->component);
+  swap_line(u);
+  Vec across = stiffness_mad(c, middle_difference(u), flux);
+  for (int side : {-1, 1}) {
+    Vec far = stiffness_mad(c, one_sided_difference(side, u), far_flux(side, flux));
+    results.push_back(vec_mad(input(), far, side > 0 ? vec_zero() : input_vec()));
+    results.push_back(vec_mad(input(), near_share(side, far, across), input_vec()));
+    own = vec_add(own, far);
   }
-  Symmetric cr = vertical_stiffness(p, 1.0);
+  return vec_mad(input(), own, input_vec());
+}
+
+static void feed_closure(const Site &s, bool on_gpu, RankOne c, Vec flux,
+                         std::vector<Vec> &results) {
+  const auto &table = s.closure->second[0];
+  Vec column[CLOSURE_REACH];
+  Traced along[CLOSURE_PLANES];
+  for (Vec &u : column) u = input_vec();
+  project_column(along, table, c.a, column);
+  for (int k = 0; k < CLOSURE_PLANES; k++) {
+    Vec row = table_row(table[k], column), sum = input_vec();
+    results.push_back(add_closure_share(c, on_gpu ? vec_dot(c.a, row) : along[k],
+                                        s.closure->first[k][0], flux,
+                                        on_gpu ? vec_mad(c.diagonal, row, sum) : sum));
+  }
+}
+
+// What the CPU adds to one closure plane after the last source.
+static int closure_diagonal(const Closure &closure) {
+  Traced weights[CLOSURE_REACH];
+  Vec column[CLOSURE_REACH];
+  for (int m = 0; m < CLOSURE_REACH; m++) weigh_diagonal(weights, closure.second[m][0], m, input());
+  for (Vec &u : column) u = input_vec();
+  return count({add_weighted(weights, column, input_vec())});
+}
+
+// One source point of the march, with everything that others hand it as an input.
+static int fused_source(const Site &s, bool on_gpu, bool on_closure, bool feeds_closure) {
+  Point p = point_at(s), swapped = swap_directions(p);
+  Vec dp = slope_of(s, 1), dq = slope_of(s, s.op->row);
+  Vec dr = on_closure ? dr_u(s, true) : slope_of(s, s.op->plane), fr = vertical_flux(p, dp, dq);
+  Vec fq = horizontal_flux(swapped, swap_xy(dp), swap_xy(dr)), u[5];
+  Stiffness cp = horizontal_stiffness(p, STIFFNESS_UNIT),
+            cq = horizontal_stiffness(swapped, STIFFNESS_UNIT);
+  RankOne cr = vertical_stiffness(p, STIFFNESS_UNIT);
+  std::vector<Vec> results = {horizontal_flux(p, dq, dr), fq, vec(cp.along, cp.across, cq.along),
+                              vec(cq.across, 0, 0)};
+  Vec sum = on_gpu ? gathered(s, s.op->row, input_vec()) : scattered(s, cq, fq, results);
+  sum = gathered(s, 1, sum);
   load_line(u, u_at(s), s.op->plane, s.op->component);
-  for (int offset = -2; feeds_centred && offset <= 2; offset++)
-    if (offset) scatter_centred(offset, cr, fr, u, &results.emplace_back(input_vec()), &sum);
-  for (int k = 0; feeds_closure && k < CLOSURE_PLANES; k++)
-    results.push_back(add_closure_share(cr, closure_row(s, s.closure->second[0][k]),
-                                        s.closure->first[k][0], fr, input_vec()));
-  results.push_back(updated(sum));
+  for (int side = -1; !on_closure && side <= 1; side += 2) {
+    Vec far = vertical_far(side, cr, fr, u);
+    results.push_back(on_gpu && side > 0 ? far : vec_add(input_vec(), far));
+    results.push_back(vec_add(input_vec(), near_share(side, far, vertical_across(cr, fr, u))));
+    sum = vec_mad(OWN_SHARE, far, sum);
+  }
+  if (feeds_closure) feed_closure(s, on_gpu, cr, fr, results);
+  results.push_back(updated(sum, SUM_UNIT * input()));
   return count(results);
+}
+
+static int fused_centred(const Site &s, bool on_gpu) {
+  return fused_source(s, on_gpu, false, false);
+}
+
+// Six closure planes take eight sources, of which the last two are centred targets anyway.
+static int fused_closure(const Site &s, bool on_gpu) {
+  return fused_source(s, on_gpu, true, true) +
+         (fused_source(s, on_gpu, false, true) - fused_centred(s, on_gpu)) / 3 +
+         (on_gpu ? 0 : closure_diagonal(*s.closure));
 }
 
 int main() {
@@ -118,19 +184,19 @@ int main() {
                  {}};
   Site site = {&op, 2, 2, 3, &closure, 3, 1};
 
-  Vec centred = updated(classic_terms(site, false));
+  Vec centred = updated(classic_terms(site, false), input());
   int classic_centred =
       count({vec(centred.x, 0, 0)}) + count({vec(0, centred.y, 0)}) + count({vec(0, 0, centred.z)});
-  int fused_centred = fused_source(site, false, false, true);
-  // Six closure planes take eight sources, of which the last two are centred targets anyway.
-  int fused_closure = fused_source(site, true, true, false) +
-                      (fused_source(site, false, true, true) - fused_centred) / 3;
-  int counted[] = {fused_centred, fused_closure, classic_centred,
-                   count({updated(classic_terms(site, true))})};
-  int stated[] = {FUSED_CENTRED_OPERATIONS, FUSED_CLOSURE_OPERATIONS, CLASSIC_CENTRED_OPERATIONS,
-                  CLASSIC_CLOSURE_OPERATIONS},
+  int counted[] = {fused_centred(site, true),
+                   fused_closure(site, true),
+                   fused_centred(site, false),
+                   fused_closure(site, false),
+                   classic_centred,
+                   count({updated(classic_terms(site, true), input())})};
+  int stated[] = {GPU_CENTRED_OPERATIONS, GPU_CLOSURE_OPERATIONS,     CPU_CENTRED_OPERATIONS,
+                  CPU_CLOSURE_OPERATIONS, CLASSIC_CENTRED_OPERATIONS, CLASSIC_CLOSURE_OPERATIONS},
       wrong = 0;
-  for (int n = 0; n < 4; n++) {
+  for (int n = 0; n < COUNT_OF(counted); n++) {
     printf("counted %d, stated %d\n", counted[n], stated[n]);
     wrong += counted[n] != stated[n];
   }

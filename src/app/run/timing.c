@@ -51,9 +51,10 @@ static double operations(const Run *run, int kernel, double centred, double clos
 }
 
 static double own_operations(const Run *run, int kernel) {
-  return run->variant.classic
-             ? operations(run, kernel, CLASSIC_CENTRED_OPERATIONS, CLASSIC_CLOSURE_OPERATIONS)
-             : operations(run, -1, FUSED_CENTRED_OPERATIONS, FUSED_CLOSURE_OPERATIONS);
+  if (run->variant.classic)
+    return operations(run, kernel, CLASSIC_CENTRED_OPERATIONS, CLASSIC_CLOSURE_OPERATIONS);
+  return run->variant.gpu ? operations(run, -1, GPU_CENTRED_OPERATIONS, GPU_CLOSURE_OPERATIONS)
+                          : operations(run, -1, CPU_CENTRED_OPERATIONS, CPU_CLOSURE_OPERATIONS);
 }
 
 static json_t *describe_kernels(const Run *run, const Spread spreads[SERIES]) {

@@ -1,0 +1,208 @@
+// The fused kernel's work on one vector of points. Their shares go at once to the sums of the rows
+// and planes in reach; along i, where targets are in other lanes, they are gathered later.
+#pragma once
+
+#include "cpu/tile.h"
+
+// Constants of these let the compiler drop what a visit does not need.
+typedef enum {
+  INTERIOR, // on a target whose whole reach is centred targets
+  CENTRED,  // on another centred target
+  CLOSED,   // on a closure plane
+  BEYOND,   // on a plane above or below the tile, which gives only vertical shares
+  RIM,      // on a row before or after the tile, which gives only shares along j
+} Role;
+
+// Keeps the compiler from loading early what it would only have to spill.
+POINTWISE void end_of_part(void) { __asm__ volatile("" ::: "memory"); }
+
+POINTWISE Vec get(const double *lines) { return load_vec(lines, PITCH); }
+POINTWISE void set(double *lines, Vec v) { store_vec(lines, PITCH, v); }
+
+POINTWISE Point point_on(const Tile *t, Place p) {
+  Medium m = {read_stream(t, MU, p.at),         read_stream(t, LAMBDA, p.at),
+              read_stream(t, METRIC, p.at),     read_stream(t, METRIC + 1, p.at),
+              read_stream(t, METRIC + 2, p.at), read_stream(t, METRIC + 3, p.at)};
+  return make_point(m, load(p.lines + SX), t->sy, 1);
+}
+
+POINTWISE Vec slope_at(const double *centre, ptrdiff_t step) {
+  Vec f[5];
+  load_line(f, centre, step, PITCH);
+  return slope(f);
+}
+
+POINTWISE void load_along_j(Vec u[5], const Tile *t, Place p) {
+  UNROLL
+  for (int d = 0; d < SLABS; d++) u[d] = get(p.rows[d]);
+  u[SLABS] = incoming_u(t, p);
+}
+
+POINTWISE Vec slope_along_j(const Tile *t, Place p) {
+  Vec u[5];
+  load_along_j(u, t, p);
+  return slope(u);
+}
+
+POINTWISE bool is_closed(const Plane *plane, Role role) {
+  return role == CLOSED || (role == RIM && plane->own);
+}
+
+POINTWISE Vec slope_along_k(const Plane *plane, Place p, bool closed) {
+  if (!closed) return slope_at(p.rows[REACH], ROW);
+  const End *end = plane->own;
+  Vec column[CLOSURE_REACH];
+  load_column(column, row_on(p, plane, end->first_source), ROW, PITCH);
+  return table_row(end->tables.first[plane->k - end->first_target], column);
+}
+
+POINTWISE void publish_p(Place p, Point point, Vec dq, Vec dr) {
+  Stiffness c = horizontal_stiffness(point, STIFFNESS_UNIT);
+  store(p.lines + P_ALONG, c.along), store(p.lines + P_ACROSS, c.across);
+  set(p.lines + P_FLUX, horizontal_flux(point, dq, dr));
+}
+
+// Adds the terms along i, x points from the place.
+POINTWISE void gather_p(Place p, ptrdiff_t x) {
+  const double *lines = p.lines + x;
+  double *row = p.rows[REACH] + x;
+  Stiffness c[5];
+  Vec u[5];
+  UNROLL
+  for (int d = 0; d < 5; d++)
+    c[d] = (Stiffness){load(lines + (P_ALONG + d - REACH)), load(lines + (P_ACROSS + d - REACH))};
+  load_line(u, row, 1, PITCH);
+  Vec second = second_difference(c, u);
+  Vec terms = vec_mad(splat(FLUX_FACTOR), slope_at(lines + P_FLUX, 1), second);
+  set(row + SUMS, vec_mad(load(lines + SX), terms, get(row + SUMS)));
+}
+
+// A component at a time: three loads followed by three stores take four times as long on Zen.
+POINTWISE void update_streams(const Tile *t, Place p, sw4ck_update update, Vec change, int count) {
+  update_lu(update, t->streams[LU] + p.at, change.x, count);
+  update_lu(update, t->streams[LU + 1] + p.at, change.y, count);
+  update_lu(update, t->streams[LU + 2] + p.at, change.z, count);
+}
+
+POINTWISE void write_vector(const Tile *t, Place p, Vec sum, int count) {
+  Vec change = increment(SW4CK_ADD, sum, t->jacobian_unit * read_stream(t, JACOBIAN, p.at));
+  if (__builtin_expect(count >= LANES && t->op.update != SW4CK_ASSIGN, true))
+    update_streams(t, p, SW4CK_ADD, change, LANES);
+  else
+    update_streams(t, p, t->op.update, change, count);
+}
+
+POINTWISE Vec with_share(const Tile *t, Place p, int offset, Vec share) {
+  return vec_mad(t->share_weights[REACH + offset], swap_xy(share),
+                 get(p.rows[REACH + offset] + SUMS));
+}
+
+// Completes row y - 2 and starts row y + 2 in its place. Gives the sum of the vector's own row.
+// The stiffness and the flux have x and y swapped.
+POINTWISE Vec scatter_along_j(const Tile *t, Place p, Stiffness c, Vec flux, int count) {
+  Vec u[5];
+  load_along_j(u, t, p);
+  Vec incoming = u[SLABS];
+  swap_line(u);
+  Vec across = stiffness_mad(c, middle_difference(u), flux);
+  Vec behind = stiffness_mad(c, one_sided_difference(-1, u), far_flux(-1, flux));
+  Vec ahead = stiffness_mad(c, one_sided_difference(1, u), far_flux(1, flux));
+  set(p.rows[0], incoming);
+  set(p.rows[REACH - 1] + SUMS, with_share(t, p, -1, near_share(-1, behind, across)));
+  set(p.rows[REACH + 1] + SUMS, with_share(t, p, 1, near_share(1, ahead, across)));
+  Vec own = with_share(t, p, 0, vec_add(behind, ahead)), complete = with_share(t, p, -2, behind);
+  set(p.rows[0] + SUMS, vec_scale(t->share_weights[2 * REACH], swap_xy(ahead)));
+  if (t->completes_row) write_vector(t, p, complete, count);
+  return own;
+}
+
+// Gives shares to the planes in `centred`, as Plane has it, and returns `own` with its own.
+POINTWISE Vec scatter_along_k(Place p, RankOne c, Vec flux, unsigned centred, Vec own) {
+  double *row = p.rows[REACH];
+  Vec u[5], across = vec_zero();
+  load_line(u, row, ROW, PITCH);
+  if (centred & (1 << (REACH - 1) | 1 << (REACH + 1))) across = vertical_across(c, flux, u);
+  UNROLL
+  for (int side = -1; side <= 1; side += 2) {
+    bool has_near = centred >> (REACH + side) & 1, has_far = centred >> (REACH + 2 * side) & 1;
+    if (!(centred >> REACH & 1) && !has_near && !has_far) continue;
+    Vec far = vertical_far(side, c, flux, u);
+    double *near_sum = row + (SUMS + side * ROW), *far_sum = row + (SUMS + 2 * side * ROW);
+    if (has_far) set(far_sum, vec_add(get(far_sum), far));
+    if (has_near) set(near_sum, vec_add(get(near_sum), near_share(side, far, across)));
+    own = vec_mad(splat(OWN_SHARE), far, own);
+  }
+  return own;
+}
+
+POINTWISE void scatter_to_closure(const Tile *t, const Plane *plane, Place p, const End *end,
+                                  RankOne c, Vec flux) {
+  ptrdiff_t m = plane->k - end->first_source;
+  double *lines = p.lines + end->lines, *sums = row_on(p, plane, end->first_target) + SUMS;
+  store(lines + DIAGONALS + m * PITCH, c.diagonal);
+  Vec column[CLOSURE_REACH];
+  real along[CLOSURE_PLANES];
+  load_column(column, row_on(p, plane, end->first_source), ROW, PITCH);
+  project_column(along, end->tables.second[m], c.a, column);
+  UNROLL
+  for (int k = 0; k < CLOSURE_PLANES; k++, sums += ROW)
+    set(sums, add_closure_share(c, along[k], end->tables.first[k][m], flux, get(sums)));
+  if (plane->k != end->boundary) return;
+  const double *ghost = t->op.u + p.at + end->outward * t->op.plane;
+  UNROLL
+  for (int n = 0; n < 3; n++) prefetch(ghost + t->op.row + n * t->op.component);
+  set(lines, rank_one_mad(c, load_vec(ghost, t->op.component), vec_zero()));
+}
+
+// The closure's terms that wait for its last source.
+POINTWISE void finish_closure(const Plane *plane, Place p, const End *end) {
+  const double *lines = p.lines + end->lines;
+  double *sums = row_on(p, plane, end->first_target) + SUMS;
+  ROLLED
+  for (int k = 0; k < CLOSURE_PLANES; k++, sums += ROW) {
+    real weights[CLOSURE_REACH];
+    Vec column[CLOSURE_REACH];
+    end_of_part();
+    UNROLL
+    for (int m = 0; m < CLOSURE_REACH; m++)
+      weigh_diagonal(weights, end->tables.second[m][k], m, load(lines + (DIAGONALS + m * PITCH)));
+    load_column(column, row_on(p, plane, end->first_source), ROW, PITCH);
+    Vec sum = vec_mad(splat(end->tables.ghost[k]), get(lines), get(sums));
+    set(sums, add_weighted(weights, column, sum));
+  }
+}
+
+// All but the gathering. The prefetches are spread out, since each holds up the loads behind it.
+POINTWISE void visit_vector(const Tile *t, const Plane *plane, Place p, Role role, int count) {
+  Vec dr = role == BEYOND ? vec_zero() : slope_along_k(plane, p, is_closed(plane, role));
+  Vec dp = slope_at(p.rows[REACH], 1), dq = slope_along_j(t, p);
+  prefetch_streams(t, METRIC, JACOBIAN, p.later_source);
+  Point point = point_on(t, p), swapped = swap_directions(point);
+  if (role != BEYOND && role != RIM) publish_p(p, point, dq, dr);
+  Vec fq = horizontal_flux(swapped, swap_xy(dp), swap_xy(dr)), fr = vertical_flux(point, dp, dq);
+  Stiffness cq = horizontal_stiffness(swapped, STIFFNESS_UNIT);
+  RankOne cr = vertical_stiffness(point, STIFFNESS_UNIT);
+  prefetch_streams(t, U, METRIC, p.later_source);
+  end_of_part();
+
+  Vec own = vec_zero();
+  if (role == BEYOND)
+    set(p.rows[0], incoming_u(t, p));
+  else
+    own = scatter_along_j(t, p, cq, fq, count);
+  prefetch_streams(t, JACOBIAN, STREAMS, p.later_target);
+  if (role == RIM) return;
+  end_of_part();
+
+  if (role == INTERIOR || role == CENTRED)
+    own = scatter_along_k(p, cr, fr, role == INTERIOR ? ALL_CENTRED : plane->centred | 1 << REACH,
+                          own);
+  else if (plane->centred)
+    scatter_along_k(p, cr, fr, plane->centred & ~(1 << REACH), own);
+  if (role != BEYOND) set(p.rows[REACH] + SUMS, own);
+  if (role == INTERIOR) return;
+  for (const End *const *end = plane->fed; *end; end++) {
+    end_of_part();
+    scatter_to_closure(t, plane, p, *end, cr, fr);
+  }
+}
