@@ -20,7 +20,7 @@ POINTWISE void visit_row(const Tile *t, const Plane *plane, const Place *start, 
   prefetch_streams(t, JACOBIAN, STREAMS, row.later_target + width - 1);
   if (gathers) EACH_END(x, width) {
       Place p = moved_along(row, x);
-      Vec dq = slope_along_j(t, p), dr = slope_along_k(plane, p, role == CLOSED);
+      Vec dq = along_j(t, p).slope, dr = along_k(plane, p, role == CLOSED).slope;
       publish_p(p, point_on(t, p), dq, dr);
     }
   enum { LAG = LANES > REACH ? LANES : REACH }; // until a point's right neighbours are published
@@ -46,11 +46,10 @@ DEFINE_VISIT(visit_closed, CLOSED)
 DEFINE_VISIT(visit_beyond, BEYOND)
 DEFINE_VISIT(visit_rim, RIM)
 
-__attribute__((noinline)) static void finish_row(const Tile *t, const Plane *plane,
-                                                 const Place *row, const End *end) {
+__attribute__((noinline)) static void finish_row(const Tile *t, const Place *row,
+                                                 const Feed *feed) {
   Place p = *row;
-  for (int x = 0; x < t->width; x += LANES, p = moved_along(p, LANES))
-    finish_closure(plane, p, end);
+  for (int x = 0; x < t->width; x += LANES, p = moved_along(p, LANES)) finish_closure(p, feed);
 }
 
 // Only brings in row y + 2.
@@ -75,10 +74,7 @@ POINTWISE void advance(Lookahead *later, int sources) {
 }
 
 static Lookahead start_lookahead(const Tile *t, int y) {
-#ifndef BURST
-#define BURST 96
-#endif
-  enum { LEAD = 128 }; // points
+  enum { LEAD = 128, BURST = 96 }; // points
   int length = t->width + 2 * REACH;
   Lookahead later = {.y = y, .together = max_int(1, BURST / length)};
   for (int n = (later.together - 1) * t->sources + ceil_div(LEAD, length); n > 0; n--)
@@ -110,14 +106,14 @@ static void visit_slab(Tile *t, int y, Lookahead *later) {
       visit_rim(t, plane, &row);
     else if (!plane->is_target)
       visit_beyond(t, plane, &row);
-    else if (plane->own)
+    else if (plane->slope)
       visit_closed(t, plane, &row);
     else if (plane->centred == ALL_CENTRED)
       visit_interior(t, plane, &row);
     else
       visit_centred(t, plane, &row);
-    for (const End *const *end = plane->fed; inside && *end; end++)
-      if (plane->k == (*end)->first_source + CLOSURE_REACH - 1) finish_row(t, plane, &row, *end);
+    for (const Feed *feed = plane->feeds; inside && feed->end; feed++)
+      if (feed->is_last) finish_row(t, &row, feed);
     row.at += op->plane;
     for (int d = 0; d < SLABS; d++) row.rows[d] += ROW;
   }

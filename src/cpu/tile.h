@@ -38,26 +38,36 @@ enum { U = 0, MU = 3, LAMBDA, METRIC, JACOBIAN = METRIC + 4, LU, STREAMS = LU + 
 // A closure with its planes in the order of k, and its tables in the units of march.h.
 typedef struct {
   Closure tables;
-  int first_source, first_target, boundary, outward;
-  int lines;
+  int side, first_source, first_target;
 } End;
+
+// How a plane serves as a closure's source m. Offsets are from its row, or from the lines.
+typedef struct {
+  const End *end; // NULL after a plane's last
+  const double (*table)[CLOSURE_REACH];
+  double flux_weights[CLOSURE_PLANES];
+  ptrdiff_t column, sums, lines, diagonal;
+  ptrdiff_t ghost; // in u; 0 unless this is the boundary
+  bool is_last;
+} Feed;
 
 // What a visit to one of the tile's planes must do.
 typedef struct {
   int k;
   bool is_target;
-  unsigned centred;  // a bit for each of the planes k - 2 to k + 2 that is a centred target
-  const End *own;    // the closure that the plane is a target of, if any
-  const End *fed[3]; // those that it is a source of; NULL after the last
+  unsigned centred;    // a bit for each of the planes k - 2 to k + 2 that is a centred target
+  const double *slope; // on a closure plane: its row of B, and the offset of the column
+  ptrdiff_t column;
+  Feed feeds[3];
 } Plane;
 enum { ALL_CENTRED = 31 };
 
 typedef struct {
   // Each is to the row that a visit to row 0 needs: u comes in two rows ahead, and J and lu are
-  // used two rows behind.
-  double *streams[STREAMS];
+  // used two rows behind. Volatile, since loading them again is cheaper than spilling them.
+  double *volatile streams[STREAMS];
   Operands op;
-  real jacobian_unit; // SUM_UNIT, with the update's sign
+  real to_lu; // what a sum over J is multiplied by
   double *work;
   int i, j, width, height;
   int sources;
@@ -76,7 +86,7 @@ typedef struct {
   ptrdiff_t later_source, later_target; // to prefetch
 } Place;
 
-// Keeps the compiler from giving each stream a pointer of its own, for which it has no registers.
+// Keeps the compiler from giving each line a pointer of its own, for which it has no registers.
 #define OPAQUE(variable) __asm__("" : "+r"(variable))
 
 POINTWISE Place moved_along(Place p, ptrdiff_t x) {
@@ -93,8 +103,9 @@ POINTWISE Place moved_along(Place p, ptrdiff_t x) {
   return p;
 }
 
-POINTWISE double *row_on(Place p, const Plane *plane, int k) {
-  return p.rows[REACH] + (ptrdiff_t)(k - plane->k) * ROW;
+POINTWISE double *based_at(const double *pointer) {
+  OPAQUE(pointer);
+  return (double *)pointer;
 }
 
 POINTWISE real read_stream(const Tile *t, int stream, ptrdiff_t at) {

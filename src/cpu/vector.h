@@ -26,10 +26,14 @@ POINTWISE Point point_on(const Tile *t, Place p) {
   return make_point(m, load(p.lines + SX), t->sy, 1);
 }
 
-POINTWISE Vec slope_at(const double *centre, ptrdiff_t step) {
+typedef struct {
+  Vec slope, middle;
+} Differences;
+
+POINTWISE Differences differences_at(const double *centre, ptrdiff_t step) {
   Vec f[5];
   load_line(f, centre, step, PITCH);
-  return slope(f);
+  return (Differences){slope(f), middle_difference(f)};
 }
 
 POINTWISE void load_along_j(Vec u[5], const Tile *t, Place p) {
@@ -38,22 +42,17 @@ POINTWISE void load_along_j(Vec u[5], const Tile *t, Place p) {
   u[SLABS] = incoming_u(t, p);
 }
 
-POINTWISE Vec slope_along_j(const Tile *t, Place p) {
+POINTWISE Differences along_j(const Tile *t, Place p) {
   Vec u[5];
   load_along_j(u, t, p);
-  return slope(u);
+  return (Differences){slope(u), middle_difference(u)};
 }
 
-POINTWISE bool is_closed(const Plane *plane, Role role) {
-  return role == CLOSED || (role == RIM && plane->own);
-}
-
-POINTWISE Vec slope_along_k(const Plane *plane, Place p, bool closed) {
-  if (!closed) return slope_at(p.rows[REACH], ROW);
-  const End *end = plane->own;
+POINTWISE Differences along_k(const Plane *plane, Place p, bool closed) {
+  if (!closed) return differences_at(p.rows[REACH], ROW);
   Vec column[CLOSURE_REACH];
-  load_column(column, row_on(p, plane, end->first_source), ROW, PITCH);
-  return table_row(end->tables.first[plane->k - end->first_target], column);
+  load_column(column, based_at(p.rows[REACH] + plane->column), ROW, PITCH);
+  return (Differences){.slope = table_row(plane->slope, column)};
 }
 
 POINTWISE void publish_p(Place p, Point point, Vec dq, Vec dr) {
@@ -61,6 +60,9 @@ POINTWISE void publish_p(Place p, Point point, Vec dq, Vec dr) {
   store(p.lines + P_ALONG, c.along), store(p.lines + P_ACROSS, c.across);
   set(p.lines + P_FLUX, horizontal_flux(point, dq, dr));
 }
+
+// gcc would load the vector for each use, and it spans two cache lines.
+POINTWISE real load_once(const double *from) { return *(const volatile unaligned_real *)from; }
 
 // Adds the terms along i, x points from the place.
 POINTWISE void gather_p(Place p, ptrdiff_t x) {
@@ -70,10 +72,11 @@ POINTWISE void gather_p(Place p, ptrdiff_t x) {
   Vec u[5];
   UNROLL
   for (int d = 0; d < 5; d++)
-    c[d] = (Stiffness){load(lines + (P_ALONG + d - REACH)), load(lines + (P_ACROSS + d - REACH))};
+    c[d] = (Stiffness){load_once(lines + (P_ALONG + d - REACH)),
+                       load_once(lines + (P_ACROSS + d - REACH))};
   load_line(u, row, 1, PITCH);
   Vec second = second_difference(c, u);
-  Vec terms = vec_mad(splat(FLUX_FACTOR), slope_at(lines + P_FLUX, 1), second);
+  Vec terms = vec_mad(splat(FLUX_FACTOR), differences_at(lines + P_FLUX, 1).slope, second);
   set(row + SUMS, vec_mad(load(lines + SX), terms, get(row + SUMS)));
 }
 
@@ -85,7 +88,7 @@ POINTWISE void update_streams(const Tile *t, Place p, sw4ck_update update, Vec c
 }
 
 POINTWISE void write_vector(const Tile *t, Place p, Vec sum, int count) {
-  Vec change = increment(SW4CK_ADD, sum, t->jacobian_unit * read_stream(t, JACOBIAN, p.at));
+  Vec change = vec_scale(t->to_lu / read_stream(t, JACOBIAN, p.at), sum);
   if (__builtin_expect(count >= LANES && t->op.update != SW4CK_ASSIGN, true))
     update_streams(t, p, SW4CK_ADD, change, LANES);
   else
@@ -99,12 +102,13 @@ POINTWISE Vec with_share(const Tile *t, Place p, int offset, Vec share) {
 
 // Completes row y - 2 and starts row y + 2 in its place. Gives the sum of the vector's own row.
 // The stiffness and the flux have x and y swapped.
-POINTWISE Vec scatter_along_j(const Tile *t, Place p, Stiffness c, Vec flux, int count) {
+POINTWISE Vec scatter_along_j(const Tile *t, Place p, Stiffness c, Vec flux, Vec middle,
+                              int count) {
   Vec u[5];
   load_along_j(u, t, p);
   Vec incoming = u[SLABS];
   swap_line(u);
-  Vec across = stiffness_mad(c, middle_difference(u), flux);
+  Vec across = stiffness_mad(c, swap_xy(middle), flux);
   Vec behind = stiffness_mad(c, one_sided_difference(-1, u), far_flux(-1, flux));
   Vec ahead = stiffness_mad(c, one_sided_difference(1, u), far_flux(1, flux));
   set(p.rows[0], incoming);
@@ -117,15 +121,14 @@ POINTWISE Vec scatter_along_j(const Tile *t, Place p, Stiffness c, Vec flux, int
 }
 
 // Gives shares to the planes in `centred`, as Plane has it, and returns `own` with its own.
-POINTWISE Vec scatter_along_k(Place p, RankOne c, Vec flux, unsigned centred, Vec own) {
+POINTWISE Vec scatter_along_k(Place p, RankOne c, Vec flux, Vec middle, unsigned centred, Vec own) {
   double *row = p.rows[REACH];
-  Vec u[5], across = vec_zero();
-  load_line(u, row, ROW, PITCH);
-  if (centred & (1 << (REACH - 1) | 1 << (REACH + 1))) across = vertical_across(c, flux, u);
+  Vec u[5], across = rank_one_mad(c, middle, flux);
   UNROLL
   for (int side = -1; side <= 1; side += 2) {
     bool has_near = centred >> (REACH + side) & 1, has_far = centred >> (REACH + 2 * side) & 1;
     if (!(centred >> REACH & 1) && !has_near && !has_far) continue;
+    load_line(u, row, ROW, PITCH);
     Vec far = vertical_far(side, c, flux, u);
     double *near_sum = row + (SUMS + side * ROW), *far_sum = row + (SUMS + 2 * side * ROW);
     if (has_far) set(far_sum, vec_add(get(far_sum), far));
@@ -135,29 +138,29 @@ POINTWISE Vec scatter_along_k(Place p, RankOne c, Vec flux, unsigned centred, Ve
   return own;
 }
 
-POINTWISE void scatter_to_closure(const Tile *t, const Plane *plane, Place p, const End *end,
-                                  RankOne c, Vec flux) {
-  ptrdiff_t m = plane->k - end->first_source;
-  double *lines = p.lines + end->lines, *sums = row_on(p, plane, end->first_target) + SUMS;
-  store(lines + DIAGONALS + m * PITCH, c.diagonal);
+POINTWISE void scatter_to_closure(const Tile *t, Place p, const Feed *feed, RankOne c, Vec flux) {
   Vec column[CLOSURE_REACH];
   real along[CLOSURE_PLANES];
-  load_column(column, row_on(p, plane, end->first_source), ROW, PITCH);
-  project_column(along, end->tables.second[m], c.a, column);
+  store(p.lines + feed->diagonal, c.diagonal);
+  load_column(column, based_at(p.rows[REACH] + feed->column), ROW, PITCH);
+  project_column(along, feed->table, c.a, column);
+  double *sums = based_at(p.rows[REACH] + feed->sums);
   UNROLL
   for (int k = 0; k < CLOSURE_PLANES; k++, sums += ROW)
-    set(sums, add_closure_share(c, along[k], end->tables.first[k][m], flux, get(sums)));
-  if (plane->k != end->boundary) return;
-  const double *ghost = t->op.u + p.at + end->outward * t->op.plane;
+    set(sums, add_closure_share(c, along[k], feed->flux_weights[k], flux, get(sums)));
+  if (!feed->ghost) return;
+  const double *ghost = t->op.u + p.at + feed->ghost;
   UNROLL
   for (int n = 0; n < 3; n++) prefetch(ghost + t->op.row + n * t->op.component);
-  set(lines, rank_one_mad(c, load_vec(ghost, t->op.component), vec_zero()));
+  set(p.lines + feed->lines, rank_one_mad(c, load_vec(ghost, t->op.component), vec_zero()));
 }
 
 // The closure's terms that wait for its last source.
-POINTWISE void finish_closure(const Plane *plane, Place p, const End *end) {
-  const double *lines = p.lines + end->lines;
-  double *sums = row_on(p, plane, end->first_target) + SUMS;
+POINTWISE void finish_closure(Place p, const Feed *feed) {
+  const Closure *tables = &feed->end->tables;
+  const double *lines = based_at(p.lines + feed->lines),
+               *u = based_at(p.rows[REACH] + feed->column);
+  double *sums = p.rows[REACH] + feed->sums;
   ROLLED
   for (int k = 0; k < CLOSURE_PLANES; k++, sums += ROW) {
     real weights[CLOSURE_REACH];
@@ -165,17 +168,18 @@ POINTWISE void finish_closure(const Plane *plane, Place p, const End *end) {
     end_of_part();
     UNROLL
     for (int m = 0; m < CLOSURE_REACH; m++)
-      weigh_diagonal(weights, end->tables.second[m][k], m, load(lines + (DIAGONALS + m * PITCH)));
-    load_column(column, row_on(p, plane, end->first_source), ROW, PITCH);
-    Vec sum = vec_mad(splat(end->tables.ghost[k]), get(lines), get(sums));
-    set(sums, add_weighted(weights, column, sum));
+      weigh_diagonal(weights, tables->second[m][k], m, load(lines + (DIAGONALS + m * PITCH)));
+    load_column(column, u, ROW, PITCH);
+    set(sums,
+        add_weighted(weights, column, vec_mad(splat(tables->ghost[k]), get(lines), get(sums))));
   }
 }
 
 // All but the gathering. The prefetches are spread out, since each holds up the loads behind it.
 POINTWISE void visit_vector(const Tile *t, const Plane *plane, Place p, Role role, int count) {
-  Vec dr = role == BEYOND ? vec_zero() : slope_along_k(plane, p, is_closed(plane, role));
-  Vec dp = slope_at(p.rows[REACH], 1), dq = slope_along_j(t, p);
+  Differences r = along_k(plane, p, role == CLOSED || (role == RIM && plane->slope)),
+              q = along_j(t, p);
+  Vec dp = differences_at(p.rows[REACH], 1).slope, dq = q.slope, dr = r.slope;
   prefetch_streams(t, METRIC, JACOBIAN, p.later_source);
   Point point = point_on(t, p), swapped = swap_directions(point);
   if (role != BEYOND && role != RIM) publish_p(p, point, dq, dr);
@@ -189,20 +193,21 @@ POINTWISE void visit_vector(const Tile *t, const Plane *plane, Place p, Role rol
   if (role == BEYOND)
     set(p.rows[0], incoming_u(t, p));
   else
-    own = scatter_along_j(t, p, cq, fq, count);
+    own = scatter_along_j(t, p, cq, fq, q.middle, count);
   prefetch_streams(t, JACOBIAN, STREAMS, p.later_target);
   if (role == RIM) return;
   end_of_part();
 
   if (role == INTERIOR || role == CENTRED)
-    own = scatter_along_k(p, cr, fr, role == INTERIOR ? ALL_CENTRED : plane->centred | 1 << REACH,
-                          own);
+    own = scatter_along_k(p, cr, fr, r.middle,
+                          role == INTERIOR ? ALL_CENTRED : plane->centred | 1 << REACH, own);
   else if (plane->centred)
-    scatter_along_k(p, cr, fr, plane->centred & ~(1 << REACH), own);
+    scatter_along_k(p, cr, fr, differences_at(p.rows[REACH], ROW).middle,
+                    plane->centred & ~(1 << REACH), own);
   if (role != BEYOND) set(p.rows[REACH] + SUMS, own);
   if (role == INTERIOR) return;
-  for (const End *const *end = plane->fed; *end; end++) {
+  for (const Feed *feed = plane->feeds; feed->end; feed++) {
     end_of_part();
-    scatter_to_closure(t, plane, p, *end, cr, fr);
+    scatter_to_closure(t, p, feed, cr, fr);
   }
 }

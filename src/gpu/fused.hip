@@ -108,7 +108,7 @@ void rotate_tables(Tables &tables, Closure closure) {
   for (int m = 0; m < CLOSURE_PLANES; m++)
     for (int slot = 0; slot < CLOSURE_PLANES; slot++) {
       int k = (slot + m + 1) % CLOSURE_PLANES;
-      tables.flux_weights[m][slot] = closure.first[k][m];
+      tables.flux_weights[m][slot] = flux_weight(&closure, k, m);
       for (int q = 0; q < CLOSURE_REACH; q++)
         tables.closure.second[m][slot][q] = closure.second[m][k][q];
     }

@@ -93,7 +93,7 @@ template <Zone ZONE, class T> DEVICE Vec rim_flux(const March<T> &m, int n) {
 // Sources that are not targets have targets on one side only.
 template <Role ROLE, class T> DEVICE void scatter_window(March<T> &m, Vec fr, const Vec u[5]) {
   RankOne c = vertical_stiffness(m.own.point, STIFFNESS_UNIT);
-  Vec across = vertical_across(c, fr, u), *own = m.sums + REACH;
+  Vec across = rank_one_mad(c, middle_difference(u), fr), *own = m.sums + REACH;
   UNROLL
   for (int side = ROLE == LEADING ? 1 : -1; side <= (ROLE == TRAILING ? -1 : 1); side += 2) {
     Vec far = vertical_far(side, c, fr, u), &far_sum = own[side + side];
@@ -111,7 +111,8 @@ DEVICE void scatter_closure(const March<T> &m, ClosureState &state, int n, Vec f
   UNROLL
   for (int slot = 0; slot < CLOSURE_PLANES; slot++) {
     Vec sum = slot + ROTATE < CLOSURE_PLANES ? state.sums[slot + ROTATE] : first;
-    double weight = ROTATE ? m.tables.flux_weights[n][slot] : m.tables.closure.first[slot][n];
+    double weight =
+        ROTATE ? m.tables.flux_weights[n][slot] : flux_weight(&m.tables.closure, slot, n);
     // The diagonal part goes with each source, since there are no registers to keep eight d.
     Vec s = table_row(m.tables.closure.second[n][slot], state.column);
     state.sums[slot] =

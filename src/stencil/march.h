@@ -45,10 +45,6 @@ POINTWISE Vec vertical_far(int side, RankOne c, Vec flux, const Vec u[5]) {
   return rank_one_mad(c, one_sided_difference(side, u), far_flux(side, flux));
 }
 
-POINTWISE Vec vertical_across(RankOne c, Vec flux, const Vec u[5]) {
-  return rank_one_mad(c, middle_difference(u), flux);
-}
-
 // A closure's tables in these units.
 POINTWISE void scale_closure(Closure *closure) {
   for (int k = 0; k < CLOSURE_PLANES; k++) {
@@ -74,9 +70,14 @@ POINTWISE void project_column(real along[CLOSURE_PLANES], const double table[][C
   }
 }
 
-// Adds that to plane k's sum, and B(k,m) Fr, given weight = B(k,m).
+// What source m's Fr is multiplied by on plane k, from scaled tables.
+POINTWISE double flux_weight(const Closure *closure, int k, int m) {
+  return FLUX_FACTOR * closure->first[k][m];
+}
+
+// Adds both to plane k's sum.
 POINTWISE Vec add_closure_share(RankOne c, real along, double weight, Vec flux, Vec sum) {
-  return vec_mad(along, c.b, vec_mad(splat(weight), vec_scale(splat(FLUX_FACTOR), flux), sum));
+  return vec_mad(along, c.b, vec_mad(splat(weight), flux, sum));
 }
 
 // The other part weighs each u(q) on plane k by the sum over m of A(k,q,m) d. This adds source m's

@@ -21,6 +21,7 @@ POINTWISE void store(double *to, real value) { *(unaligned_real *)to = value; }
 #define REAL double
 #endif
 typedef REAL real;
+typedef double unaligned_real;
 #define splat(x) (x)
 POINTWISE real load(const double *from) { return *from; }
 POINTWISE void store(double *to, real value) { *to = (double)value; }

@@ -139,7 +139,8 @@ static int fused_source(const Site &s, bool on_gpu, bool on_closure, bool feeds_
   for (int side = -1; !on_closure && side <= 1; side += 2) {
     Vec far = vertical_far(side, cr, fr, u);
     results.push_back(on_gpu && side > 0 ? far : vec_add(input_vec(), far));
-    results.push_back(vec_add(input_vec(), near_share(side, far, vertical_across(cr, fr, u))));
+    results.push_back(
+        vec_add(input_vec(), near_share(side, far, rank_one_mad(cr, middle_difference(u), fr))));
     sum = vec_mad(OWN_SHARE, far, sum);
   }
   if (feeds_closure) feed_closure(s, on_gpu, cr, fr, results);
