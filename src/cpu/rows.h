@@ -5,40 +5,46 @@
 #include "cpu/vector.h"
 #include <omp.h>
 
-// The vectors that hold the two points past each end of a row, where its own do not reach.
-#define EACH_END(x, width)                                                                         \
-  ROLLED                                                                                           \
-  for (int x = -REACH; x < (width) + REACH;                                                        \
-       x = x + LANES < 0 || x >= 0 ? x + LANES : ceil_div(width, LANES) * LANES)
+// Fp and Cp in the halo, from x to `end`.
+POINTWISE void publish_halo(const Tile *t, const Plane *plane, Place row, Role role, int x,
+                            int end) {
+  for (; x < end; x += LANES) {
+    Place p = moved_along(row, x);
+    Vec dq = along_j(t, p).slope, dr = along_k(plane, p, role == CLOSED).slope;
+    publish_p(p, point_on(t, p), dq, dr);
+  }
+}
 
-POINTWISE void visit_row(const Tile *t, const Plane *plane, const Place *start, Role role) {
-  const Place row = *start;
+// Brings in row y + 2, from x to `end`.
+POINTWISE void stage(const Tile *t, Place row, int x, int end) {
+  for (; x < end; x += LANES) set(row.rows[0] + x, incoming_u(t, moved_along(row, x)));
+}
+
+POINTWISE void visit_row(const Tile *t, const Plane *plane, const Place *row,
+                         const Lookahead *ahead, Role role) {
+  enum { LAG = LANES > REACH ? LANES : REACH }; // until a point's right neighbours are published
   const int width = t->width;
   bool gathers = role != BEYOND && role != RIM;
-  prefetch_streams(t, U, JACOBIAN, row.later_source - REACH);
-  prefetch_streams(t, U, JACOBIAN, row.later_source + width + 1);
-  prefetch_streams(t, JACOBIAN, STREAMS, row.later_target + width - 1);
-  if (gathers) EACH_END(x, width) {
-      Place p = moved_along(row, x);
-      Vec dq = along_j(t, p).slope, dr = along_k(plane, p, role == CLOSED).slope;
-      publish_p(p, point_on(t, p), dq, dr);
-    }
-  enum { LAG = LANES > REACH ? LANES : REACH }; // until a point's right neighbours are published
-  Place p = row;
+  prefetch_streams(t, U, STREAMS, later_than(ahead, -LANES));
+  if (gathers) publish_halo(t, plane, *row, role, -REACH, 0);
+  Place p = *row;
   int x = 0;
   for (; x < width; x += LANES, p = moved_along(p, LANES)) {
     if (role != RIM) p.incoming = p.at;
-    visit_vector(t, plane, p, role, width - x);
+    visit_vector(t, plane, p, later_than(ahead, x), role, width - x);
     if (gathers && x >= LAG) gather_p(p, -LAG);
   }
+  end_of_part();
+  prefetch_streams(t, U, STREAMS, later_than(ahead, x));
+  if (gathers) publish_halo(t, plane, *row, role, x, width + REACH);
+  stage(t, *row, -REACH, 0), stage(t, *row, x, width + REACH);
   for (int behind = min_int(x, LAG); gathers && behind > 0; behind -= LANES) gather_p(p, -behind);
-  EACH_END(end, width) set(row.rows[0] + end, incoming_u(t, moved_along(row, end)));
 }
 
 #define DEFINE_VISIT(name, role)                                                                   \
-  __attribute__((noinline)) static void name(const Tile *t, const Plane *plane,                    \
-                                             const Place *row) {                                   \
-    visit_row(t, plane, row, role);                                                                \
+  __attribute__((noinline)) static void name(const Tile *t, const Plane *plane, const Place *row,  \
+                                             const Lookahead *ahead) {                             \
+    visit_row(t, plane, row, ahead, role);                                                         \
   }
 DEFINE_VISIT(visit_interior, INTERIOR)
 DEFINE_VISIT(visit_centred, CENTRED)
@@ -52,37 +58,13 @@ __attribute__((noinline)) static void finish_row(const Tile *t, const Place *row
   for (int x = 0; x < t->width; x += LANES, p = moved_along(p, LANES)) finish_closure(p, feed);
 }
 
-// Only brings in row y + 2.
-static void stage_row(const Tile *t, const Place *row) {
-  for (int x = -REACH; x < t->width + REACH; x += LANES) {
-    Place p = moved_along(*row, x);
-    prefetch_streams(t, U, MU, p.later_source);
-    set(p.rows[0], incoming_u(t, p));
-  }
+static void stage_row(const Tile *t, const Place *row, const Lookahead *ahead) {
+  for (int x = -LANES; x < ahead->span - LANES; x += LANES)
+    prefetch_streams(t, U, MU, later_than(ahead, x));
+  stage(t, *row, -REACH, t->width + REACH);
 }
 
-// The row to prefetch. Short rows are taken several of a plane together, since memory is slow to
-// give single cache lines.
-typedef struct {
-  int y, source, row, together;
-} Lookahead;
-
-POINTWISE void advance(Lookahead *later, int sources) {
-  if (++later->row < later->together) return;
-  later->row = 0;
-  if (++later->source == sources) later->source = 0, later->y += later->together;
-}
-
-static Lookahead start_lookahead(const Tile *t, int y) {
-  enum { LEAD = 128, BURST = 96 }; // points
-  int length = t->width + 2 * REACH;
-  Lookahead later = {.y = y, .together = max_int(1, BURST / length)};
-  for (int n = (later.together - 1) * t->sources + ceil_div(LEAD, length); n > 0; n--)
-    advance(&later, t->sources);
-  return later;
-}
-
-static void visit_slab(Tile *t, int y, Lookahead *later) {
+static void visit_slab(Tile *t, int y, Lookahead *ahead) {
   const Operands *op = &t->op;
   bool inside = y >= 0 && y < t->height;
   t->completes_row = y >= REACH;
@@ -95,23 +77,20 @@ static void visit_slab(Tile *t, int y, Lookahead *later) {
   for (int d = 0; d < SLABS; d++)
     row.rows[d] = t->work + LINES + (ptrdiff_t)((unsigned)(y + d - REACH) % SLABS) * SLAB;
   for (const Plane *plane = t->planes; plane < t->planes + t->sources; plane++) {
-    const Plane *later_plane = &t->planes[later->source];
     row.incoming = y < t->height ? row.at : row.at - (ptrdiff_t)REACH * op->row;
-    row.later_source = offset_of(op, t->i, t->j + later->y + later->row, later_plane->k);
-    row.later_target = later_plane->is_target ? row.later_source : row.at;
-    advance(later, t->sources);
+    advance(ahead, t);
     if (y < -REACH || (!inside && !plane->is_target))
-      stage_row(t, &row);
+      stage_row(t, &row, ahead);
     else if (!inside)
-      visit_rim(t, plane, &row);
+      visit_rim(t, plane, &row, ahead);
     else if (!plane->is_target)
-      visit_beyond(t, plane, &row);
+      visit_beyond(t, plane, &row, ahead);
     else if (plane->slope)
-      visit_closed(t, plane, &row);
+      visit_closed(t, plane, &row, ahead);
     else if (plane->centred == ALL_CENTRED)
-      visit_interior(t, plane, &row);
+      visit_interior(t, plane, &row, ahead);
     else
-      visit_centred(t, plane, &row);
+      visit_centred(t, plane, &row, ahead);
     for (const Feed *feed = plane->feeds; inside && feed->end; feed++)
       if (feed->is_last) finish_row(t, &row, feed);
     row.at += op->plane;
@@ -122,9 +101,9 @@ static void visit_slab(Tile *t, int y, Lookahead *later) {
 static void march_tile(Tile *t, const Application *application) {
   for (int x = -REACH; x < t->width + REACH; x++) t->work[SX + x] = t->op.sx[t->i + x];
   int first = -2 * REACH; // two slabs to bring in the halo, and then its own two
-  Lookahead later = start_lookahead(t, first);
+  Lookahead ahead = start_lookahead(t, first);
   for (int y = first; y < t->height + REACH; y++) {
-    visit_slab(t, y, &later);
+    visit_slab(t, y, &ahead);
     if (application->poll && omp_get_thread_num() == 0)
       application->poll(application->poll_argument);
   }

@@ -82,19 +82,16 @@ typedef struct {
   double *lines;
   double *rows[SLABS]; // y - 2 to y + 1
   ptrdiff_t at;
-  ptrdiff_t incoming;                   // `at`, unless row y + 2 is past the halo
-  ptrdiff_t later_source, later_target; // to prefetch
+  ptrdiff_t incoming; // `at`, unless row y + 2 is past the halo
 } Place;
 
 // Keeps the compiler from giving each line a pointer of its own, for which it has no registers.
 #define OPAQUE(variable) __asm__("" : "+r"(variable))
 
 POINTWISE Place moved_along(Place p, ptrdiff_t x) {
-  p.lines += x, p.at += x, p.incoming += x, p.later_source += x, p.later_target += x;
+  p.lines += x, p.at += x, p.incoming += x;
   OPAQUE(p.lines);
   OPAQUE(p.at);
-  OPAQUE(p.later_source);
-  OPAQUE(p.later_target);
   UNROLL
   for (int d = 0; d < SLABS; d++) {
     p.rows[d] += x;
@@ -115,11 +112,4 @@ POINTWISE real read_stream(const Tile *t, int stream, ptrdiff_t at) {
 POINTWISE Vec incoming_u(const Tile *t, Place p) {
   return vec(read_stream(t, U, p.incoming), read_stream(t, U + 1, p.incoming),
              read_stream(t, U + 2, p.incoming));
-}
-
-POINTWISE void prefetch(const double *value) { __builtin_prefetch(value, 0, 2); }
-
-POINTWISE void prefetch_streams(const Tile *t, int first, int end, ptrdiff_t at) {
-  UNROLL
-  for (int stream = first; stream < end; stream++) prefetch(t->streams[stream] + at);
 }

@@ -2,7 +2,7 @@
 // and planes in reach; along i, where targets are in other lanes, they are gathered later.
 #pragma once
 
-#include "cpu/tile.h"
+#include "cpu/prefetch.h"
 
 // Constants of these let the compiler drop what a visit does not need.
 typedef enum {
@@ -151,7 +151,7 @@ POINTWISE void scatter_to_closure(const Tile *t, Place p, const Feed *feed, Rank
   if (!feed->ghost) return;
   const double *ghost = t->op.u + p.at + feed->ghost;
   UNROLL
-  for (int n = 0; n < 3; n++) prefetch(ghost + t->op.row + n * t->op.component);
+  for (int n = 0; n < 3; n++) __builtin_prefetch(ghost + t->op.row + n * t->op.component);
   set(p.lines + feed->lines, rank_one_mad(c, load_vec(ghost, t->op.component), vec_zero()));
 }
 
@@ -176,17 +176,18 @@ POINTWISE void finish_closure(Place p, const Feed *feed) {
 }
 
 // All but the gathering. The prefetches are spread out, since each holds up the loads behind it.
-POINTWISE void visit_vector(const Tile *t, const Plane *plane, Place p, Role role, int count) {
+POINTWISE void visit_vector(const Tile *t, const Plane *plane, Place p, Later later, Role role,
+                            int count) {
   Differences r = along_k(plane, p, role == CLOSED || (role == RIM && plane->slope)),
               q = along_j(t, p);
   Vec dp = differences_at(p.rows[REACH], 1).slope, dq = q.slope, dr = r.slope;
-  prefetch_streams(t, METRIC, JACOBIAN, p.later_source);
+  prefetch_streams(t, METRIC, JACOBIAN, later);
   Point point = point_on(t, p), swapped = swap_directions(point);
   if (role != BEYOND && role != RIM) publish_p(p, point, dq, dr);
   Vec fq = horizontal_flux(swapped, swap_xy(dp), swap_xy(dr)), fr = vertical_flux(point, dp, dq);
   Stiffness cq = horizontal_stiffness(swapped, STIFFNESS_UNIT);
   RankOne cr = vertical_stiffness(point, STIFFNESS_UNIT);
-  prefetch_streams(t, U, METRIC, p.later_source);
+  prefetch_streams(t, U, METRIC, later);
   end_of_part();
 
   Vec own = vec_zero();
@@ -194,7 +195,7 @@ POINTWISE void visit_vector(const Tile *t, const Plane *plane, Place p, Role rol
     set(p.rows[0], incoming_u(t, p));
   else
     own = scatter_along_j(t, p, cq, fq, q.middle, count);
-  prefetch_streams(t, JACOBIAN, STREAMS, p.later_target);
+  prefetch_streams(t, JACOBIAN, STREAMS, later);
   if (role == RIM) return;
   end_of_part();
 
