@@ -71,7 +71,7 @@ static void visit_slab(Tile *t, int y, Lookahead *ahead) {
   t->sy = splat(op->sy[t->j + max_int(y, -REACH)]);
   for (int d = 0; d < 5; d++) {
     double sy = op->sy[t->j + max_int(0, min_int(y + d - REACH, t->height - 1))];
-    t->share_weights[d] = splat(d == REACH ? OWN_SHARE * sy : sy);
+    t->share_weights[d] = splat(sy * (d == REACH ? OWN_SHARE : d % 2 ? 1 : FAR_SHARE));
   }
   Place row = {.lines = t->work, .at = offset_of(op, t->i, t->j + y, t->planes[0].k)};
   for (int d = 0; d < SLABS; d++)

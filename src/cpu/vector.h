@@ -109,8 +109,8 @@ POINTWISE Vec scatter_along_j(const Tile *t, Place p, Stiffness c, Vec flux, Vec
   Vec incoming = u[SLABS];
   swap_line(u);
   Vec across = stiffness_mad(c, swap_xy(middle), flux);
-  Vec behind = stiffness_mad(c, one_sided_difference(-1, u), far_flux(-1, flux));
-  Vec ahead = stiffness_mad(c, one_sided_difference(1, u), far_flux(1, flux));
+  Vec behind = stiffness_mad(c, one_sided_difference(-1, u), signed_by(-1, flux));
+  Vec ahead = stiffness_mad(c, one_sided_difference(1, u), signed_by(1, flux));
   set(p.rows[0], incoming);
   set(p.rows[REACH - 1] + SUMS, with_share(t, p, -1, near_share(-1, behind, across)));
   set(p.rows[REACH + 1] + SUMS, with_share(t, p, 1, near_share(1, ahead, across)));
@@ -131,7 +131,7 @@ POINTWISE Vec scatter_along_k(Place p, RankOne c, Vec flux, Vec middle, unsigned
     load_line(u, row, ROW, PITCH);
     Vec far = vertical_far(side, c, flux, u);
     double *near_sum = row + (SUMS + side * ROW), *far_sum = row + (SUMS + 2 * side * ROW);
-    if (has_far) set(far_sum, vec_add(get(far_sum), far));
+    if (has_far) set(far_sum, vec_mad(splat(FAR_SHARE), far, get(far_sum)));
     if (has_near) set(near_sum, vec_add(get(near_sum), near_share(side, far, across)));
     own = vec_mad(splat(OWN_SHARE), far, own);
   }

@@ -97,7 +97,7 @@ template <Role ROLE, class T> DEVICE void scatter_window(March<T> &m, Vec fr, co
   UNROLL
   for (int side = ROLE == LEADING ? 1 : -1; side <= (ROLE == TRAILING ? -1 : 1); side += 2) {
     Vec far = vertical_far(side, c, fr, u), &far_sum = own[side + side];
-    far_sum = side > 0 ? far : vec_add(far_sum, far);
+    far_sum = side > 0 ? vec_scale(FAR_SHARE, far) : vec_mad(FAR_SHARE, far, far_sum);
     own[side] = vec_add(own[side], near_share(side, far, across));
     if (ROLE == TARGET) *own = vec_mad(OWN_SHARE, far, *own);
   }

@@ -11,6 +11,8 @@
 #define STIFFNESS_UNIT 0.75
 #define SUM_UNIT 4.5
 
+POINTWISE Vec signed_by(int sign, Vec v) { return sign > 0 ? v : vec(-v.x, -v.y, -v.z); }
+
 POINTWISE Vec middle_difference(const Vec f[5]) { return vec_sub(f[3], f[1]); }
 
 // SLOPE_UNIT D f
@@ -22,27 +24,24 @@ POINTWISE Vec slope(const Vec f[5]) {
 #define FLUX_FACTOR (SUM_UNIT / (SLOPE_UNIT * SLOPE_UNIT))
 
 // A centred source's five shares come from three products with its stiffness. With `side` -1 or 1:
-//   far(side) = C one_sided_difference(side) + side F / 4     goes to the target at 2 side
-//   across    = C middle_difference + F
-//   near_share(side, far(side), across)                       goes to the target at side
-//   OWN_SHARE (far(-1) + far(1))                              stays
-// No share depends on a value out of its target's reach, even through rounding.
-#define OWN_SHARE 3.0
+//   far(side) = C one_sided_difference(side) + side F       across = C middle_difference + F
+// The target at 2 side gets FAR_SHARE far(side), the one at side near_share(), and the source
+// itself OWN_SHARE (far(-1) + far(1)). No share depends on a value out of its target's reach, even
+// through rounding. Results are therefore the same wherever a tile or a rank ends.
+#define FAR_SHARE 0.25
+#define OWN_SHARE 0.75
 
 POINTWISE Vec one_sided_difference(int side, const Vec f[5]) {
-  return vec_mad(splat(-0.25), f[2 + 2 * side], vec_mad(splat(-0.75), f[2], f[2 + side]));
+  return vec_mad(splat(-3.0), f[2],
+                 vec_mad(splat(4.0), f[2 + side], signed_by(-1, f[2 + 2 * side])));
 }
 
-POINTWISE Vec signed_by(int side, Vec v) { return side > 0 ? v : vec(-v.x, -v.y, -v.z); }
-
-POINTWISE Vec far_flux(int side, Vec flux) { return signed_by(side, vec_scale(splat(0.25), flux)); }
-
 POINTWISE Vec near_share(int side, Vec far, Vec across) {
-  return vec_mad(splat(-4.0), far, signed_by(-side, across));
+  return signed_by(-1, vec_add(far, signed_by(side, across)));
 }
 
 POINTWISE Vec vertical_far(int side, RankOne c, Vec flux, const Vec u[5]) {
-  return rank_one_mad(c, one_sided_difference(side, u), far_flux(side, flux));
+  return rank_one_mad(c, one_sided_difference(side, u), signed_by(side, flux));
 }
 
 // A closure's tables in these units.

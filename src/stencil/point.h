@@ -104,8 +104,8 @@ POINTWISE Vec second_difference(const Stiffness c[5], const Vec u[5]) {
 
 // scale Cp, where Cp = m1^2 sx diag(2 mu + lambda, mu, mu)
 POINTWISE Stiffness horizontal_stiffness(Point p, double scale) {
-  real factor = scale * p.m1 * p.m1 * p.sx;
-  Stiffness c = {factor * mad(2.0, p.mu, p.lambda), factor * p.mu};
+  real factor = scale * p.m1, to_p = p.m1 * p.sx; // grouped so that Cq and the fluxes share most
+  Stiffness c = {factor * mad(2.0, p.mu, p.lambda) * to_p, factor * (p.mu * to_p)};
   return c;
 }
 
@@ -116,17 +116,20 @@ POINTWISE Vec stiffness_mad(Stiffness c, Vec v, Vec add) {
 // Fp = m1 (N(e1,e2) Q + N(e1,a) R), from dq = Dq u and r = Dr u
 POINTWISE Vec horizontal_flux(Point p, Vec dq, Vec r) {
   real to_q = p.m1 * p.sy, mu = p.m1 * p.mu, lambda = p.m1 * p.lambda;
-  return vec(mad(lambda, mad(to_q, dq.y, vec_dot(p.a, r)), (mu + mu) * (p.a.x * r.x)),
-             mu * mad(to_q, dq.x, mad(p.a.y, r.x, p.a.x * r.y)), mu * mad(p.a.z, r.x, p.a.x * r.z));
+  // Not fused, so that they are the same for Fq.
+  real dilation = mad(p.a.z, r.z, p.a.x * r.x + p.a.y * r.y), shear = p.a.y * r.x + p.a.x * r.y;
+  return vec(mad(lambda, mad(to_q, dq.y, dilation), (mu + mu) * (p.a.x * r.x)),
+             mu * mad(to_q, dq.x, shear), mu * mad(p.a.z, r.x, p.a.x * r.z));
 }
 
-// Fr = N(a,e1) P + N(a,e2) Q, from dp = Dp u and dq = Dq u
+// Fr = N(a,e1) P + N(a,e2) Q, from dp = Dp u and dq = Dq u: the stress of P and Q, times a
 POINTWISE Vec vertical_flux(Point p, Vec dp, Vec dq) {
   real to_p = p.m1 * p.sx, to_q = p.m1 * p.sy;
-  real dilation = p.lambda * mad(to_p, dp.x, to_q * dq.y);
-  real mu_p = p.mu * to_p, mu_q = p.mu * to_q;
-  Vec f = vec_mad(mu_p * p.a.x, dp, vec_mad(mu_q * p.a.y, dq, vec_scale(dilation, p.a)));
-  return vec(mad(mu_p, vec_dot(p.a, dp), f.x), mad(mu_q, vec_dot(p.a, dq), f.y), f.z);
+  real mu_p = p.mu * to_p, mu_q = p.mu * to_q, x = to_p * dp.x, y = to_q * dq.y;
+  real zz = p.lambda * (x + y), xx = mad(p.mu + p.mu, x, zz), yy = mad(p.mu + p.mu, y, zz);
+  real xy = mad(mu_p, dp.y, mu_q * dq.x), xz = mu_p * dp.z, yz = mu_q * dq.z;
+  return vec(vec_dot(vec(xx, xy, xz), p.a), vec_dot(vec(xy, yy, yz), p.a),
+             vec_dot(vec(xz, yz, zz), p.a));
 }
 
 // scale Cr, where Cr = (lambda + mu) a a' + mu |a|^2 I

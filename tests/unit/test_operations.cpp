@@ -90,7 +90,7 @@ static Vec scattered(const Site &s, Stiffness c, Vec flux, std::vector<Vec> &res
   swap_line(u);
   Vec across = stiffness_mad(c, middle_difference(u), flux);
   for (int side : {-1, 1}) {
-    Vec far = stiffness_mad(c, one_sided_difference(side, u), far_flux(side, flux));
+    Vec far = stiffness_mad(c, one_sided_difference(side, u), signed_by(side, flux));
     results.push_back(vec_mad(input(), far, side > 0 ? vec_zero() : input_vec()));
     results.push_back(vec_mad(input(), near_share(side, far, across), input_vec()));
     own = vec_add(own, far);
@@ -138,7 +138,7 @@ static int fused_source(const Site &s, bool on_gpu, bool on_closure, bool feeds_
   load_line(u, u_at(s), s.op->plane, s.op->component);
   for (int side = -1; !on_closure && side <= 1; side += 2) {
     Vec far = vertical_far(side, cr, fr, u);
-    results.push_back(on_gpu && side > 0 ? far : vec_add(input_vec(), far));
+    results.push_back(vec_mad(FAR_SHARE, far, on_gpu && side > 0 ? vec_zero() : input_vec()));
     results.push_back(
         vec_add(input_vec(), near_share(side, far, rank_one_mad(cr, middle_difference(u), fr))));
     sum = vec_mad(OWN_SHARE, far, sum);
