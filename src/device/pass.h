@@ -51,6 +51,7 @@ POINTWISE void merge_totals(Totals *into, const Totals *other) {
 #include "device/gpu_pass.h"
 #else
 // Threads' totals are merged in order, so a run repeats to the bit.
+// clang-format off
 #define DEFINE_PASS(name, Arguments, has_totals)                                                   \
   Totals name##_on_cpu(const Arguments *arguments, Box box) {                                      \
     Totals all = no_totals();                                                                      \
@@ -58,20 +59,18 @@ POINTWISE void merge_totals(Totals *into, const Totals *other) {
     _Pragma("omp parallel") {                                                                      \
       const Arguments own = *arguments;                                                            \
       Totals totals = no_totals();                                                                 \
-      _Pragma("omp for collapse(2) schedule(static) nowait") for (int k = box.first[2];            \
-                                                                  k < box.first[2] + box.count[2]; \
-                                                                  k++) for (int j = box.first[1];  \
-                                                                            j < box.first[1] +     \
-                                                                                    box.count[1];  \
-                                                                            j++) {                 \
-        Totals row = no_totals();                                                                  \
-        name##_run(&own, box.first[0], box.count[0], j, k, &row);                                  \
-        merge_totals(&totals, &row);                                                               \
-      }                                                                                            \
+      _Pragma("omp for collapse(2) schedule(static) nowait")                                       \
+      for (int k = box.first[2]; k < box.first[2] + box.count[2]; k++)                             \
+        for (int j = box.first[1]; j < box.first[1] + box.count[1]; j++) {                         \
+          Totals row = no_totals();                                                                \
+          name##_run(&own, box.first[0], box.count[0], j, k, &row);                                \
+          merge_totals(&totals, &row);                                                             \
+        }                                                                                          \
       if (has_totals) merge_in_order(&all, &totals);                                               \
     }                                                                                              \
     return all;                                                                                    \
   }
+// clang-format on
 
 #include <omp.h>
 static inline void merge_in_order(Totals *all, const Totals *own) {

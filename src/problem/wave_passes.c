@@ -112,11 +112,9 @@ POINTWISE void project_field_run(const CombineArguments *a, int i, int count, in
                                  Totals *totals) {
   ptrdiff_t component = a->op.component;
   EACH_POINT(&a->op) {
-    Vec v = load_vec(a->result + at, component),
-        weighted = vec_scale(weight_at(&a->op, at, i, j, k), v);
+    Vec weighted = vec_scale(weight_at(&a->op, at, i, j, k), load_vec(a->result + at, component));
     totals->sum[0] += vec_dot(weighted, load_vec(a->a + at, component));
     totals->sum[1] += vec_dot(weighted, load_vec(a->b + at, component));
-    totals->sum[2] += vec_dot(weighted, v);
   }
 }
 DEFINE_PASS(project_field, CombineArguments, true)

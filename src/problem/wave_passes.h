@@ -39,7 +39,7 @@ typedef struct {
   double weights[3]; // of result, a and b
 } CombineArguments;
 
-DECLARE_PASS(project_field, CombineArguments) // sum = (result,a), (result,b), (result,result)
+DECLARE_PASS(project_field, CombineArguments) // sum = (result,a), (result,b)
 DECLARE_PASS(combine_fields,
              CombineArguments) // result = the weighted sum; sum[0] = (result,result)
 

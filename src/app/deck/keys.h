@@ -141,5 +141,10 @@ const Key *nearest_key(const char *name);
 typedef char Word[16];
 bool choice_word(const Key *key, int choice, Word word);
 
+static inline bool is_closed(const Settings *settings, int side) {
+  return settings->grid_closures == BOTH_CLOSED ||
+         settings->grid_closures == (side == TOP ? TOP_CLOSED : BOTTOM_CLOSED);
+}
+
 bool in_scope(const Settings *settings, Scope scope);
 const char *scope_condition(Scope scope);

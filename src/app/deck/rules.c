@@ -45,9 +45,7 @@ static bool check_grid(Deck *deck) {
   const int sizes[] = {s->grid_nx, s->grid_ny, s->grid_nz};
   for (int d = 0; d < 3; d++)
     if (sizes[d] == UNSET) return deck_fail(deck, KEY_grid_nx + d, "is required");
-  int closures = s->grid_closures;
-  int fewest = fewest_planes(closures == BOTH_CLOSED || closures == TOP_CLOSED,
-                             closures == BOTH_CLOSED || closures == BOTTOM_CLOSED);
+  int fewest = fewest_planes(is_closed(s, TOP), is_closed(s, BOTTOM));
   if (s->grid_nz < fewest)
     return deck_fail(deck, KEY_grid_nz, "= %d, but these grid.closures need %d planes or more",
                      s->grid_nz, fewest);

@@ -121,9 +121,7 @@ bool spills(const json_t *row) {
   return number_in(row, "spills") > 0 || number_in(row, "sgpr_spills") > 0;
 }
 
-bool is_for_study(const GpuKernel *kernel, const char *arch) {
-  static json_t *rows;
-  if (!rows) rows = built_resources();
+bool is_for_study(const json_t *rows, const GpuKernel *kernel, const char *arch) {
   for (int n = 0; n < (kernel->classic < 0 ? 1 : CLASSIC_KERNELS); n++) {
     const json_t *row = find_resources(rows, kernel[n].name, arch);
     if (spills(row) || number_in(row, "scratch_bytes") > 0 || number_in(row, "occupancy") < 1)

@@ -14,7 +14,7 @@ json_t *find_resources(const json_t *rows, const char *kernel, const char *arch)
 bool spills(const json_t *row);
 
 // Whether the kernel, or one of its five, spills or leaves SIMDs without a wavefront.
-bool is_for_study(const GpuKernel *kernel, const char *arch);
+bool is_for_study(const json_t *rows, const GpuKernel *kernel, const char *arch);
 
 #define RESOURCE_COLUMNS                                                                           \
   {"registers", "registers", 0}, {"agprs", "AGPRs", 0}, {"sgprs", "SGPRs", 0},                     \

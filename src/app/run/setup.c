@@ -1,15 +1,13 @@
 // From settings to this rank's filled arrays.
 #include "app/run/run.h"
 #include "app/run/wave.h"
-#include "device/host_memory.h"
 
 static bool split_grid(Run *run) {
   Settings *s = &run->deck.settings;
   bool weak = s->grid_sizes == PER_RANK;
   Split *split = &run->split;
-  // Parts of a fixed size have the least halo where a large grid of their shape would.
-  int scale = weak ? MOST_POINTS / max_int(s->grid_nx, s->grid_ny) : 1;
-  *split = (Split){{weak ? scale : s->grid_nx, weak ? scale : s->grid_ny},
+  // Under weak scaling the grid follows from the split, which is chosen as for a large square.
+  *split = (Split){{weak ? MOST_POINTS : s->grid_nx, weak ? MOST_POINTS : s->grid_ny},
                    {max_int(s->mpi_px, 0), max_int(s->mpi_py, 0)},
                    s->grid_sides == PERIODIC};
   KeyNumber blamed = s->mpi_px != UNSET   ? KEY_mpi_px
@@ -23,7 +21,8 @@ static bool split_grid(Run *run) {
                        "makes a global grid of more than %d points across", MOST_POINTS);
     split->points[d] = (int)points;
   }
-  if (!possible || !choose_parts(split, ranks.size))
+  if (possible && weak) possible = choose_parts(split, ranks.size); // are they wide enough?
+  if (!possible)
     return deck_fail(&run->deck, blamed,
                      "allows no split of %d x %d points among %d rank(s): mpi.px times mpi.py must "
                      "be the number of ranks, and parts must be 2 or more points wide",
@@ -67,8 +66,7 @@ static Earth describe_earth(const Settings *s, const Split *split) {
 static Recipe describe_problem(const Settings *s, const Split *split) {
   return (Recipe){.fill = s->problem_fill,
                   .points = {split->points[0], split->points[1], s->grid_nz},
-                  .closed = {s->grid_closures == BOTH_CLOSED || s->grid_closures == TOP_CLOSED,
-                             s->grid_closures == BOTH_CLOSED || s->grid_closures == BOTTOM_CLOSED},
+                  .closed = {is_closed(s, TOP), is_closed(s, BOTTOM)},
                   .periodic = split->periodic,
                   .per_density = s->run_mode == WAVE,
                   .seed = s->problem_seed,

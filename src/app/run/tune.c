@@ -58,13 +58,14 @@ static bool choose_shape(Run *run) {
   Settings *s = &run->deck.settings;
   const GpuKernel *all = run->variant.classic ? sw4ck_classic_kernels() : sw4ck_fused_kernels(),
                   *blocked = NULL, *fitting[MOST_KERNELS];
+  const json_t *resources = json_object_get(run->report, "resources");
   const char *obstacle = NULL;
   int count = 0;
   // Those that spill or starve the device are there to be studied, and run only if no other may.
   for (int for_study = 0; for_study < 2 && count == 0; for_study++)
     for (const GpuKernel *kernel = all; kernel->name; kernel++) {
       if (!deck_allows(s, kernel) ||
-          (reduced(is_for_study(kernel, run->info.arch), MAXIMUM) > 0) != for_study)
+          (reduced(is_for_study(resources, kernel, run->info.arch), MAXIMUM) > 0) != for_study)
         continue;
       const char *why = kernel->obstacle(&run->block.op);
       if (reduced(why != NULL, MAXIMUM) > 0)

@@ -48,8 +48,7 @@ bool prepare_wave(Run *run) {
          (!s->output_snapshots[0] || snapshots_possible(run));
 }
 
-Times apply_wave_operator(Run *run, double *from,
-                          double *to) { // NOLINT(readability-non-const-parameter)
+Times apply_wave_operator(Run *run, double *from, double *to) {
   Operands op = run->block.op;
   op.u = from, op.lu = to;
   return apply_operator(run, &op, true);
