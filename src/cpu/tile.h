@@ -30,7 +30,8 @@ enum {
   PER_CLOSURE = DIAGONALS + CLOSURE_REACH * PITCH,
   LINES = CLOSURE_LINES + 2 * PER_CLOSURE,
 };
-enum { WORK_SPACE = LINES + SLABS * SLAB };
+// With two rows to spare, since u beyond the last plane may be loaded, though it is not used.
+enum { WORK_SPACE = LINES + SLABS * SLAB + REACH * ROW };
 
 // The global arrays, a component at a time.
 enum { U = 0, MU = 3, LAMBDA, METRIC, JACOBIAN = METRIC + 4, LU, STREAMS = LU + 3 };
@@ -100,10 +101,17 @@ POINTWISE Place moved_along(Place p, ptrdiff_t x) {
   return p;
 }
 
+// Has the compiler address what follows by constant offsets from here.
 POINTWISE double *based_at(const double *pointer) {
   OPAQUE(pointer);
   return (double *)pointer;
 }
+
+// Keeps the compiler from loading early what it would only have to spill.
+POINTWISE void end_of_part(void) { __asm__ volatile("" ::: "memory"); }
+
+POINTWISE Vec get(const double *lines) { return load_vec(lines, PITCH); }
+POINTWISE void set(double *lines, Vec v) { store_vec(lines, PITCH, v); }
 
 POINTWISE real read_stream(const Tile *t, int stream, ptrdiff_t at) {
   return load(t->streams[stream] + at);

@@ -2,6 +2,7 @@
 // and planes in reach; along i, where targets are in other lanes, they are gathered later.
 #pragma once
 
+#include "cpu/closure_terms.h"
 #include "cpu/prefetch.h"
 
 // Constants of these let the compiler drop what a visit does not need.
@@ -12,12 +13,6 @@ typedef enum {
   BEYOND,   // on a plane above or below the tile, which gives only vertical shares
   RIM,      // on a row before or after the tile, which gives only shares along j
 } Role;
-
-// Keeps the compiler from loading early what it would only have to spill.
-POINTWISE void end_of_part(void) { __asm__ volatile("" ::: "memory"); }
-
-POINTWISE Vec get(const double *lines) { return load_vec(lines, PITCH); }
-POINTWISE void set(double *lines, Vec v) { store_vec(lines, PITCH, v); }
 
 POINTWISE Point point_on(const Tile *t, Place p) {
   Medium m = {read_stream(t, MU, p.at),         read_stream(t, LAMBDA, p.at),
@@ -138,43 +133,6 @@ POINTWISE Vec scatter_along_k(Place p, RankOne c, Vec flux, Vec middle, unsigned
   return own;
 }
 
-POINTWISE void scatter_to_closure(const Tile *t, Place p, const Feed *feed, RankOne c, Vec flux) {
-  Vec column[CLOSURE_REACH];
-  real along[CLOSURE_PLANES];
-  store(p.lines + feed->diagonal, c.diagonal);
-  load_column(column, based_at(p.rows[REACH] + feed->column), ROW, PITCH);
-  project_column(along, feed->table, c.a, column);
-  double *sums = based_at(p.rows[REACH] + feed->sums);
-  UNROLL
-  for (int k = 0; k < CLOSURE_PLANES; k++, sums += ROW)
-    set(sums, add_closure_share(c, along[k], feed->flux_weights[k], flux, get(sums)));
-  if (!feed->ghost) return;
-  const double *ghost = t->op.u + p.at + feed->ghost;
-  UNROLL
-  for (int n = 0; n < 3; n++) __builtin_prefetch(ghost + t->op.row + n * t->op.component);
-  set(p.lines + feed->lines, rank_one_mad(c, load_vec(ghost, t->op.component), vec_zero()));
-}
-
-// The closure's terms that wait for its last source.
-POINTWISE void finish_closure(Place p, const Feed *feed) {
-  const Closure *tables = &feed->end->tables;
-  const double *lines = based_at(p.lines + feed->lines),
-               *u = based_at(p.rows[REACH] + feed->column);
-  double *sums = p.rows[REACH] + feed->sums;
-  ROLLED
-  for (int k = 0; k < CLOSURE_PLANES; k++, sums += ROW) {
-    real weights[CLOSURE_REACH];
-    Vec column[CLOSURE_REACH];
-    end_of_part();
-    UNROLL
-    for (int m = 0; m < CLOSURE_REACH; m++)
-      weigh_diagonal(weights, tables->second[m][k], m, load(lines + (DIAGONALS + m * PITCH)));
-    load_column(column, u, ROW, PITCH);
-    set(sums,
-        add_weighted(weights, column, vec_mad(splat(tables->ghost[k]), get(lines), get(sums))));
-  }
-}
-
 // All but the gathering. The prefetches are spread out, since each holds up the loads behind it.
 POINTWISE void visit_vector(const Tile *t, const Plane *plane, Place p, Later later, Role role,
                             int count) {
@@ -199,6 +157,7 @@ POINTWISE void visit_vector(const Tile *t, const Plane *plane, Place p, Later la
   if (role == RIM) return;
   end_of_part();
 
+  // The role settles the bit of the plane itself, and saying so drops its test.
   if (role == INTERIOR || role == CENTRED)
     own = scatter_along_k(p, cr, fr, r.middle,
                           role == INTERIOR ? ALL_CENTRED : plane->centred | 1 << REACH, own);
