@@ -57,16 +57,21 @@ POINTWISE Later later_than(const Lookahead *ahead, int x) {
   return later;
 }
 
-POINTWISE void prefetch_streams(const Tile *t, int first, int end, Later later) {
-#define EACH_STREAM(locality)                                                                      \
-  UNROLL                                                                                           \
-  for (int stream = first; stream < end; stream++)                                                 \
-  __builtin_prefetch(t->streams[stream] + (stream < JACOBIAN ? later.source : later.target), 0,    \
-                     locality)
-  if (later.is_distant) {
-    EACH_STREAM(2);
-  } else {
-    EACH_STREAM(3);
+POINTWISE void prefetch_each(const Tile *t, int first, int end, Later later, bool is_distant) {
+  UNROLL
+  for (int stream = first; stream < end; stream++) {
+    const double *value = t->streams[stream] + (stream < JACOBIAN ? later.source : later.target);
+    if (is_distant)
+      __builtin_prefetch(value, 0, 2);
+    else
+      __builtin_prefetch(value, 0, 3);
   }
-#undef EACH_STREAM
+}
+
+// One branch for all the streams.
+POINTWISE void prefetch_streams(const Tile *t, int first, int end, Later later) {
+  if (later.is_distant)
+    prefetch_each(t, first, end, later, true);
+  else
+    prefetch_each(t, first, end, later, false);
 }
