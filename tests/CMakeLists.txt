@@ -8,6 +8,8 @@ set(SOURCE ${PROJECT_SOURCE_DIR}/src)
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
 add_compile_options(${sanitizers} -O1 -g1)
 add_link_options(${sanitizers})
+# gcc's stack for finding uses after return is not aligned for AVX-512.
+add_compile_options($<$<COMPILE_LANG_AND_ID:C,GNU>:--param=asan-use-after-return=0>)
 add_compile_definitions(SW4CK_GPU DATA_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/data")
 
 set(CPU_OBJECTS "")
