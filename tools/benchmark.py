@@ -18,7 +18,7 @@ GRIDS = {
     "odd-gpu": "401x333x15 1001x999x12 4099x67x21 23x9001x33 131x127x129 47x53x1000 "
     "777x555x99 2049x1025x24 9x30011x40 1201x1103x450",
     "odd-cpu": "1024x1024x16 128x128x512 508x508x58 5x24001x31 2x50021x42 19x7001x45 "
-    "333x777x27 2053x131x41 61x67x1500 901x899x13",
+    "333x777x27 2053x131x41 89x71x1100 901x899x13",
 }
 LLNL_ARRAYS = {"a_U": 3, "a_Mu": 1, "a_Lambda": 1, "mMetric": 4, "mJ": 1, "a_Uacc": 3} | {
     f"{name}VE_{mechanism}": components

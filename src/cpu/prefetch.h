@@ -8,7 +8,7 @@
 #include "cpu/tile.h"
 
 // In points.
-enum { LEAD = 24, SHORT_ROW = 64, SHORT_ROWS_LEAD = 128, SHORT_ROWS_TOGETHER = 96 };
+enum { LEAD = 24, SHORT_ROW = 128, SHORT_ROWS_LEAD = 128, SHORT_ROWS_TOGETHER = 96 };
 
 typedef struct {
   ptrdiff_t source, target; // in the streams; J and lu have their own, as some planes lack them
