@@ -22,3 +22,9 @@ enum { CPU_CHAINS = 12, MOST_LANES = 8 };
 // The kernels that this processor can run, widest first; NULL past the last, which is scalar.
 C_LINKAGE const CpuKernels *sw4ck_cpu_kernels(int index);
 C_LINKAGE const CpuKernels sw4ck_cpu_lanes_1;
+
+// The index of the fastest for rows of nx points. That is the widest, unless a row and the halo
+// after it fit in half its vector; four lanes then give the same bits sooner.
+static inline int default_cpu_kernels(int nx) {
+  return sw4ck_cpu_kernels(0)->lanes == MOST_LANES && nx + REACH <= MOST_LANES / 2;
+}

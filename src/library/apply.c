@@ -71,13 +71,14 @@ sw4ck_status sw4ck_apply_host(const sw4ck_problem *problem) {
   Closure closures[2] = {0};
   sw4ck_status status = translate(problem, &op, closures);
   if (status != SW4CK_OK) return status;
+  const CpuKernels *kernels = sw4ck_cpu_kernels(default_cpu_kernels(op.nx));
   Application application = {.op = &op, .closures = closures};
   // Vectors read a little past a row. Where the last row read is the last one stored, that would
   // leave the arrays, so scalar code takes it.
   if (problem->bottom || problem->stored.last[2] - problem->computed.last[2] > REACH)
-    return sw4ck_cpu_kernels(0)->fused(&application) ? SW4CK_OK : SW4CK_OUT_OF_MEMORY;
+    return kernels->fused(&application) ? SW4CK_OK : SW4CK_OUT_OF_MEMORY;
   Operands tail = last_row(op);
-  if (--op.ny > 0 && !sw4ck_cpu_kernels(0)->fused(&application)) return SW4CK_OUT_OF_MEMORY;
+  if (--op.ny > 0 && !kernels->fused(&application)) return SW4CK_OUT_OF_MEMORY;
   application.op = &tail;
   for (int kernel = 0; kernel < CLASSIC_KERNELS; kernel++)
     sw4ck_cpu_lanes_1.classic(&application, kernel);

@@ -30,6 +30,13 @@ def test_fields_are_the_same_to_the_bit(sides, grid):
     assert report("deck.in", sets=sets + " problem.update=add")["norms"]["checksum"] != checksums[0]
 
 
+@pytest.mark.parametrize("sides", ["open", "periodic"])
+def test_rows_computed_before_the_halo_comes_are_the_same_to_the_bit(sides):
+    sets = f"grid.nx=9 grid.ny=530 grid.sides={sides} verify.points=all"
+    alone, split = (report(write_deck(), sets=sets, ranks=ranks) for ranks in (1, 2))
+    assert split["norms"]["checksum"] == alone["norms"]["checksum"]
+
+
 def test_gpu_fields_are_the_same_to_the_bit_for_every_shape_and_split():
     ways = [
         (1, ""),

@@ -3,6 +3,7 @@
 import csv
 import os
 import re
+from pathlib import Path
 
 import pytest
 from benchmark import positional_deck
@@ -76,3 +77,15 @@ def test_norms_do_not_depend_on_repeats_or_layout():
         report(write_deck())["norms"]
         == report("deck.in", sets="run.repeats=4 run.warmup=3 run.layout=unpadded")["norms"]
     )
+
+
+def test_the_widest_instructions_run_unless_rows_would_leave_them_half_empty():
+    flags = Path("/proc/cpuinfo").read_text().split()
+    if "avx2" not in flags:
+        pytest.skip("the processor has one vector width")
+    widest = "avx512" if "avx512f" in flags else "avx2"
+    for nx, expected in ((2, "avx2"), (3, widest)):
+        chosen = report(write_deck(), sets=f"grid.nx={nx}")
+        assert chosen["timing"]["kernels"][0]["name"] == f"fused_{expected}"
+        forced = report("deck.in", sets=f"grid.nx={nx} kernel.simd={widest}")
+        assert forced["norms"]["checksum"] == chosen["norms"]["checksum"]

@@ -42,7 +42,7 @@
   KEY(kernel, reads, CHOICE, "auto", (.choices = "cached staged tensor skewed"), GPU_FUSED, "u through the cache, or through shared memory") \
   KEY(kernel, min_blocks, WHOLE, "auto", (1, 32), ON_GPU, "launch bound: blocks that a compute unit must have room for") \
   KEY(kernel, only, CHOICE, "all", (.choices = "all k1 k2 k3 k4 k5"), CLASSIC_BENCH, "run one classic kernel alone") \
-  KEY(kernel, simd, CHOICE, "auto", (.choices = "avx512 avx2 sse2 neon simd128 scalar"), ON_CPU, "the widest that the processor has") \
+  KEY(kernel, simd, CHOICE, "auto", (.choices = "avx512 avx2 sse2 neon simd128 scalar"), ON_CPU, "the widest that the processor has and the rows can use") \
   KEY(verify, points, CHOICE, "sample", (.choices = "sample all none"), ALWAYS, "which to compare with the direct formula") \
   KEY(verify, sum_squares, NUMBER, "", (0, 1e308), BENCH_MODE, "the expected sum of squares of lu") \
   KEY(mpi, px, WHOLE, "auto", (1, 1e7), ALWAYS, "ranks along i; for the least halo") \

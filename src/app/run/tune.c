@@ -1,4 +1,4 @@
-// Chooses the kernels: the CPU's widest, or the fastest on this GPU of those the deck allows.
+// Chooses the kernels: the CPU's default, or the fastest on this GPU of those the deck allows.
 #include "app/report/json.h"
 #include "app/report/resources.h"
 #include "app/run/apply.h"
@@ -7,7 +7,8 @@
 static bool choose_simd(Run *run) {
   int *choice = &run->deck.settings.kernel_simd;
   Word word;
-  for (int n = 0; (run->variant.cpu = sw4ck_cpu_kernels(n)); n++)
+  int first = *choice == UNSET ? default_cpu_kernels(run->block.op.nx) : 0;
+  for (int n = first; (run->variant.cpu = sw4ck_cpu_kernels(n)); n++)
     for (int c = 0; choice_word(&keys[KEY_kernel_simd], c, word); c++)
       if (strcmp(word, run->variant.cpu->name) == 0 && (*choice == UNSET || *choice == c)) {
         *choice = c;
