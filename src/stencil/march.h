@@ -1,5 +1,5 @@
 // The fused form: visit each "source" point's coefficients once, and scatter its shares of
-// G(C) u + D F to the "targets" in reach. docs/operator.md derives it.
+// G(C) u + D F to the "targets" in reach. docs/operator.md has the formulas.
 //
 // Its units spare most constant factors: derivatives and fluxes are SLOPE_UNIT times the true ones,
 // stiffnesses STIFFNESS_UNIT times, and the sums SUM_UNIT times J L u.
