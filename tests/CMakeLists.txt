@@ -8,8 +8,6 @@ set(SOURCE ${PROJECT_SOURCE_DIR}/src)
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
 add_compile_options(${sanitizers} -O1 -g1)
 add_link_options(${sanitizers})
-# gcc's stack for finding uses after return is not aligned for AVX-512.
-add_compile_options($<$<COMPILE_LANG_AND_ID:C,GNU>:--param=asan-use-after-return=0>)
 add_compile_definitions(SW4CK_GPU DATA_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/data")
 
 set(CPU_OBJECTS "")
@@ -36,6 +34,8 @@ function(unit_test name)
   add_executable(test_${name} ${ARGN})
   target_link_libraries(test_${name} PRIVATE PkgConfig::CMOCKA OpenMP::OpenMP_C m)
   add_test(NAME ${name} COMMAND test_${name})
+  # The stack that this check substitutes is not aligned for AVX-512.
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_stack_use_after_return=0)
 endfunction()
 set(kernels unit/arrays.c ${CPU_OBJECTS} $<TARGET_OBJECTS:emulated_kernels>)
 unit_test(kernels unit/test_kernels.c ${kernels})

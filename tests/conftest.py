@@ -16,7 +16,8 @@ os.environ.update(
     OMPI_MCA_pml="ob1",
     OMPI_MCA_btl="self,vader",
     OMP_WAIT_POLICY="passive",
-    ASAN_OPTIONS="detect_leaks=0",  # MPI's own would drown ours
+    # MPI's leaks would drown ours, and the substitute stack is not aligned for AVX-512.
+    ASAN_OPTIONS="detect_leaks=0:detect_stack_use_after_return=0",
 )
 
 

@@ -64,18 +64,17 @@ typedef struct {
 enum { ALL_CENTRED = 31 };
 
 typedef struct {
+  real to_lu;                // what a sum over J is multiplied by
+  real sy, share_weights[5]; // of the slab being visited, and of its shares along j
   // Each is to the row that a visit to row 0 needs: u comes in two rows ahead, and J and lu are
   // used two rows behind. Volatile, since loading them again is cheaper than spilling them.
   double *volatile streams[STREAMS];
   Operands op;
-  real to_lu; // what a sum over J is multiplied by
   double *work;
   int i, j, width, height;
   int sources;
+  bool completes_row; // whether the slab being visited does
   Plane planes[MOST_SOURCES];
-  // Of the slab being visited:
-  real sy, share_weights[5];
-  bool completes_row;
 } Tile;
 
 // Where a vector of a row is, in the work space and in the streams.

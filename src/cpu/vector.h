@@ -110,7 +110,7 @@ POINTWISE Vec scatter_along_j(const Tile *t, Place p, Stiffness c, Vec flux, Vec
   set(p.rows[REACH - 1] + SUMS, with_share(t, p, -1, near_share(-1, behind, across)));
   set(p.rows[REACH + 1] + SUMS, with_share(t, p, 1, near_share(1, ahead, across)));
   Vec own = with_share(t, p, 0, vec_add(behind, ahead)), complete = with_share(t, p, -2, behind);
-  set(p.rows[0] + SUMS, vec_scale(t->share_weights[2 * REACH], swap_xy(ahead)));
+  set(p.rows[0] + SUMS, vec_scale(t->share_weights[REACH + 2], swap_xy(ahead)));
   if (t->completes_row) write_vector(t, p, complete, count);
   return own;
 }
