@@ -79,7 +79,7 @@ void free_case(Case *c) {
   for (int n = 0; n < COUNT_OF(arrays); n++) free((void *)arrays[n]);
 }
 
-static size_t lu_bytes(const Case *c) { return 3 * sizeof(double) * c->op.component; }
+size_t lu_bytes(const Case *c) { return 3 * sizeof(double) * c->op.component; }
 
 double *copy_lu(const Case *c) {
   double *copy = malloc(lu_bytes(c));

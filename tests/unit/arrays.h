@@ -29,6 +29,7 @@ void make_ragged_case(Case *c, uint64_t seed, int fewest_ghost_planes);
 void free_case(Case *c);
 
 // A copy of the whole lu array, to be freed.
+size_t lu_bytes(const Case *c);
 double *copy_lu(const Case *c);
 void restore_lu(Case *c, const double *copy);
 

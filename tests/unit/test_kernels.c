@@ -91,18 +91,21 @@ static void set_halo(Case *c, const Part *part, const double *values) {
   }
 }
 
-// The two parts must give the very bits that one launch does.
-static void assert_parts_make_the_whole(const Variant *v, Case *c, Part part, bool has_inner) {
-  size_t bytes = 3 * c->op.component * sizeof(double);
+// The two parts must give the direct formula's values, in the very bits of one launch.
+static void assert_parts_make_the_whole(const Variant *v, Case *c, Part part, bool has_inner,
+                                        const double *expected) {
+  size_t bytes = lu_bytes(c);
   double *before = copy_lu(c), *u = memcpy(copy_lu(c), c->problem.u, bytes);
   assert_true(apply(v, c, (Part){ALL_TILES, {{0}}}));
   double *whole = copy_lu(c);
   restore_lu(c, before);
   set_halo(c, &part, NULL);
-  part.tiles = INNER_TILES, apply(v, c, part);
+  part.tiles = INNER_TILES;
+  assert_true(apply(v, c, part));
   assert_int_equal(memcmp(c->problem.lu, before, bytes) != 0, has_inner);
   set_halo(c, &part, u);
   part.tiles = OUTER_TILES, apply(v, c, part);
+  assert_lu_near(c, expected, v->gpu ? v->gpu->name : v->cpu->name);
   assert_memory_equal(c->problem.lu, whole, bytes);
   restore_lu(c, before);
   free(before), free(whole), free(u);
@@ -113,10 +116,11 @@ static void inner_tiles_need_no_halo_and_outer_ones_do_the_rest(void **state) {
   const Part all_pending = {.pending = {{true, true}, {true, true}}};
   Case c;
   make_case(&c, 1, (int[]){110, 35, 3}, (int[]){2, 2, 3}, 0, SW4CK_ADD);
+  double *expected = expected_lu(&c);
   for (const GpuKernel *k = sw4ck_fused_kernels(); k->name; k++)
     if (!k->obstacle(&c.op))
-      assert_parts_make_the_whole(&(Variant){.gpu = k}, &c, all_pending, true);
-  free_case(&c);
+      assert_parts_make_the_whole(&(Variant){.gpu = k}, &c, all_pending, true, expected);
+  free(expected), free_case(&c);
 
   const struct {
     int size[3];
@@ -131,9 +135,11 @@ static void inner_tiles_need_no_halo_and_outer_ones_do_the_rest(void **state) {
                 {{5, 259, 2}, {.pending = {{false, false}, {false, true}}}, true}};
   for (int n = 0; n < COUNT_OF(on_cpu); n++) {
     make_case(&c, n, on_cpu[n].size, (int[]){2, 2, 3}, 0, SW4CK_ADD);
-    assert_parts_make_the_whole(&(Variant){.cpu = sw4ck_cpu_kernels(0)}, &c, on_cpu[n].part,
-                                on_cpu[n].has_inner);
-    free_case(&c);
+    expected = expected_lu(&c);
+    for (int width = 0; sw4ck_cpu_kernels(width); width++)
+      assert_parts_make_the_whole(&(Variant){.cpu = sw4ck_cpu_kernels(width)}, &c, on_cpu[n].part,
+                                  on_cpu[n].has_inner, expected);
+    free(expected), free_case(&c);
   }
 }
 
@@ -154,7 +160,7 @@ static void cpu_tiles_meet_without_a_seam_on_any_number_of_threads(void **state)
       double *alone = copy_lu(&c);
       restore_lu(&c, before);
       omp_set_num_threads(5), apply(&v, &c, (Part){ALL_TILES, {{0}}});
-      assert_memory_equal(c.problem.lu, alone, 3 * c.op.component * sizeof(double));
+      assert_memory_equal(c.problem.lu, alone, lu_bytes(&c));
       restore_lu(&c, before);
       free(alone);
     }

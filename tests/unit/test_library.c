@@ -69,7 +69,7 @@ static void bad_problems_are_refused_untouched(void **state) {
   ASSERT_REFUSED(p.stored.first[0] = INT_MIN, SW4CK_BAD_BOUNDS);
   ASSERT_REFUSED(p.computed.last[2]--, SW4CK_TOO_FEW_PLANES);
   ASSERT_REFUSED(p.update = (sw4ck_update)3, SW4CK_BAD_UPDATE);
-  assert_memory_equal(c.problem.lu, before, 3 * c.op.component * sizeof(double));
+  assert_memory_equal(c.problem.lu, before, lu_bytes(&c));
   free(before), free_case(&c);
 }
 
