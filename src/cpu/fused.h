@@ -4,6 +4,7 @@
 
 #include "cpu/plan.h"
 #include "cpu/rows.h"
+#include "stencil/pieces.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,27 +15,19 @@ static Span piece_of(Span whole, int pieces, int n, int unit) {
   return (Span){whole.first + first, min_int(after, whole.count) - first};
 }
 
-// The number of pieces along j that finishes soonest, with `across` tiles to each.
-static int pieces_along_j(int rows, long across, int threads) {
-  enum { START_COST = 3 }; // rows
-  // Threads run unevenly, and then wait for part of a tile.
-  double waiting = threads > 1 ? 0.25 : 0, best_cost = 0;
-  int best = 1;
-  for (int pieces = 1; pieces <= min_int(rows, 16 * threads); pieces++) {
-    long rounds = (across * pieces + threads - 1) / threads;
-    double cost = ((double)rounds + waiting) * (ceil_div(rows, pieces) + START_COST);
-    if (pieces == 1 || cost < best_cost) best_cost = cost, best = pieces;
-  }
-  return best;
-}
-
 // Every thread calls this.
 static void share_columns(Tile *t, const Application *application, const End ends[2], Span x,
                           Span y) {
   if (x.count == 0 || y.count == 0) return;
   int tiles_i = ceil_div(x.count, WIDTH);
   int tiles_k = max_int(1, ceil_div(t->op.nz - 2 * REACH, DEPTH - 2 * REACH));
-  int tiles_j = pieces_along_j(y.count, (long)tiles_i * tiles_k, omp_get_num_threads());
+  int threads = omp_get_num_threads();
+  Cutting rows = {.steps = y.count,
+                  .shortest = 1,
+                  .most = 16 * threads,
+                  .start_cost = 3,
+                  .waiting = threads > 1 ? 0.25 : 0};
+  int tiles_j = best_pieces(rows, (long)tiles_i * tiles_k, threads);
 #pragma omp for collapse(3) schedule(dynamic) nowait
   for (int j = 0; j < tiles_j; j++)
     for (int k = 0; k < tiles_k; k++)

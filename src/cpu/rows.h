@@ -25,7 +25,7 @@ POINTWISE void visit_row(const Tile *t, const Plane *plane, const Place *row,
   enum { LAG = LANES > REACH ? LANES : REACH }; // until a point's right neighbours are published
   const int width = t->width;
   bool gathers = role != BEYOND && role != RIM;
-  prefetch_streams(t, U, STREAMS, later_than(ahead, -LANES));
+  prefetch_streams(t, U, COMPONENTS, later_than(ahead, -LANES));
   if (gathers) publish_halo(t, plane, *row, role, -REACH, 0);
   Place p = *row;
   int x = 0;
@@ -35,7 +35,7 @@ POINTWISE void visit_row(const Tile *t, const Plane *plane, const Place *row,
     if (gathers && x >= LAG) gather_p(p, -LAG);
   }
   end_of_part();
-  prefetch_streams(t, U, STREAMS, later_than(ahead, x));
+  prefetch_streams(t, U, COMPONENTS, later_than(ahead, x));
   if (gathers) publish_halo(t, plane, *row, role, x, width + REACH);
   stage(t, *row, -REACH, 0), stage(t, *row, x, width + REACH);
   for (int behind = min_int(x, LAG); gathers && behind > 0; behind -= LANES) gather_p(p, -behind);

@@ -33,9 +33,6 @@ enum {
 // With two rows to spare, since u beyond the last plane may be loaded, though it is not used.
 enum { WORK_SPACE = LINES + SLABS * SLAB + REACH * ROW };
 
-// The global arrays, a component at a time.
-enum { U = 0, MU = 3, LAMBDA, METRIC, JACOBIAN = METRIC + 4, LU, STREAMS = LU + 3 };
-
 // A closure with its planes in the order of k, and its tables in the units of march.h.
 typedef struct {
   Closure tables;
@@ -68,7 +65,7 @@ typedef struct {
   real sy, share_weights[5]; // of the slab being visited, and of its shares along j
   // Each is to the row that a visit to row 0 needs: u comes in two rows ahead, and J and lu are
   // used two rows behind. Volatile, since loading them again is cheaper than spilling them.
-  double *volatile streams[STREAMS];
+  double *volatile streams[COMPONENTS];
   Operands op;
   double *work;
   int i, j, width, height;

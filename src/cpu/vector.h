@@ -153,7 +153,7 @@ POINTWISE void visit_vector(const Tile *t, const Plane *plane, Place p, Later la
     set(p.rows[0], incoming_u(t, p));
   else
     own = scatter_along_j(t, p, cq, fq, q.middle, count);
-  prefetch_streams(t, JACOBIAN, STREAMS, later);
+  prefetch_streams(t, JACOBIAN, COMPONENTS, later);
   if (role == RIM) return;
   end_of_part();
 

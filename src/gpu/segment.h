@@ -3,6 +3,7 @@
 #pragma once
 
 #include "stencil/operands.h"
+#include "stencil/pieces.h"
 
 // A run of planes, counted from its first source. The last two sources are not targets; nor are
 // the first two, unless the run starts at a closure.
@@ -39,15 +40,8 @@ POINTWISE Segment segment_of(const Operands *op, int side, int piece, int length
 // The piece length that finishes soonest when `workers` share the pieces of `columns` half columns.
 POINTWISE int best_piece_length(const Operands *op, long columns, long workers) {
   enum { START_COST = 4, MOST_PIECES = 512 }; // a piece costs about four planes more than it has
-  int planes = planes_of_longer_side(op);
-  int best = planes;
-  long best_cost = -1;
-  for (int pieces = 1; pieces <= min_int(ceil_div(planes, CLOSURE_PLANES), MOST_PIECES); pieces++) {
-    int length = max_int(ceil_div(planes, pieces), CLOSURE_PLANES);
-    long cost = (columns * pieces + workers - 1) / workers * (length + START_COST);
-    if (best_cost < 0 || cost < best_cost) best_cost = cost, best = length;
-  }
-  return best;
+  Cutting c = {planes_of_longer_side(op), CLOSURE_PLANES, MOST_PIECES, START_COST, 0};
+  return piece_length(c, best_pieces(c, columns, workers));
 }
 
 POINTWISE bool is_target(Segment s, int n) {

@@ -7,8 +7,9 @@
 enum { GHOST_PLANES = 3 };
 typedef enum { ELASTIC, SW4CK, RANDOM } Fill;
 
-// A block's components, in the order of its memory and of the random fill's streams.
-enum { U = 0, MU = 3, LAMBDA, METRIC, JACOBIAN = 9, LU, COMPONENTS = 13, SX = 13, SY };
+// A block's memory and the random fill's streams have the components in order; these streams
+// follow.
+enum { SX = COMPONENTS, SY };
 
 typedef struct {
   Fill fill;

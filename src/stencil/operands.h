@@ -14,6 +14,9 @@ enum {
 };
 enum { MAX_EXTENT = 1 << 30 }; // of one direction, and of a plane: offsets in a plane are ints
 
+// The arrays, a component at a time.
+enum { U = 0, MU = 3, LAMBDA, METRIC, JACOBIAN = METRIC + 4, LU, COMPONENTS = LU + 3 };
+
 // Planes count inward from the boundary.
 typedef struct __attribute__((aligned(16))) {
   double second[CLOSURE_REACH][CLOSURE_PLANES][CLOSURE_REACH]; // A as [m][k][q]
