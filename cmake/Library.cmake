@@ -1,7 +1,7 @@
 # libsw4ck: the stencil and the back ends' kernels. Sets CPU_OBJECTS.
 
 macro(add_vector_width prefix lanes instructions)
-  add_library(${prefix}_${instructions} OBJECT ${PROJECT_SOURCE_DIR}/src/cpu/kernels.c)
+  add_library(${prefix}_${instructions} OBJECT ${PROJECT_SOURCE_DIR}/src/kernels/cpu/kernels.c)
   target_compile_definitions(${prefix}_${instructions} PRIVATE LANES=${lanes}
     INSTRUCTIONS=${instructions})
   target_compile_options(${prefix}_${instructions} PRIVATE ${ARGN})
@@ -20,7 +20,7 @@ macro(add_cpu_kernels prefix)
   else()
     add_vector_width(${prefix} 2 simd128)
   endif()
-  add_library(${prefix}_common OBJECT ${PROJECT_SOURCE_DIR}/src/cpu/dispatch.c
+  add_library(${prefix}_common OBJECT ${PROJECT_SOURCE_DIR}/src/kernels/cpu/dispatch.c
     ${PROJECT_SOURCE_DIR}/src/stencil/closure.c)
   list(APPEND CPU_OBJECTS $<TARGET_OBJECTS:${prefix}_common>)
 endmacro()
@@ -28,7 +28,7 @@ add_cpu_kernels(cpu)
 
 add_library(library src/library/apply.c ${CPU_OBJECTS})
 if(GPU_LANGUAGE)
-  gpu_sources(gpu_fused src/gpu/fused.hip)
+  gpu_sources(gpu_fused src/kernels/gpu/fused.hip)
   target_sources(library PRIVATE $<TARGET_OBJECTS:gpu_fused>)
   target_link_libraries(library PRIVATE ${GPU_RUNTIME} stdc++)
 endif()

@@ -20,7 +20,7 @@ function(emulated_sources target)
   target_compile_definitions(${target} PRIVATE SW4CK_ARCHITECTURES="emulated")
   target_compile_options(${target} PRIVATE -Wno-missing-field-initializers)
 endfunction()
-emulated_sources(emulated_kernels ${SOURCE}/gpu/fused.hip ${SOURCE}/gpu/classic.hip
+emulated_sources(emulated_kernels ${SOURCE}/kernels/gpu/fused.hip ${SOURCE}/kernels/gpu/classic.hip
   emulator/fibers.cpp emulator/runtime.cpp emulator/copy_engine.cpp)
 list(FILTER GPU_PROGRAM_SOURCES EXCLUDE REGEX "classic.hip$")
 emulated_sources(emulated_program ${GPU_PROGRAM_SOURCES})
@@ -53,10 +53,10 @@ foreach(module IN LISTS modules)
 endforeach()
 
 # With clang: cmake --build . --target fuzz_deck fuzz_compiler_output
-file(GLOB deck_sources ${SOURCE}/app/deck/*.c)
+file(GLOB deck_sources ${SOURCE}/deck/*.c)
 add_executable(fuzz_deck EXCLUDE_FROM_ALL fuzz/fuzz_deck.c ${deck_sources})
 add_executable(fuzz_compiler_output EXCLUDE_FROM_ALL fuzz/fuzz_compiler_output.c
-  ${SOURCE}/app/report/resources.c ${SOURCE}/app/report/compiler_output.c)
+  ${SOURCE}/resources/resources.c ${SOURCE}/resources/compiler_output.c)
 foreach(fuzzer fuzz_deck fuzz_compiler_output)
   target_sources(${fuzzer} PRIVATE ${SOURCE}/base/failure.c)
   target_compile_options(${fuzzer} PRIVATE -fsanitize=fuzzer -USW4CK_GPU)

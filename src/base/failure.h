@@ -2,7 +2,7 @@
 // so a rank that fails never leaves the others waiting.
 #pragma once
 
-#include "stencil/portable.h"
+#include "base/portable.h"
 #include <stdbool.h>
 #include <stddef.h>
 

@@ -2,8 +2,8 @@
 // failure, and after one they do nothing.
 #pragma once
 
-#include "cpu/kernels.h"
-#include "gpu/kernels.h"
+#include "kernels/cpu/kernels.h"
+#include "kernels/gpu/kernels.h"
 
 typedef struct {
   char name[256], arch[64];

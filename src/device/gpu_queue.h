@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/failure.h"
-#include "gpu/primitives.h"
+#include "kernels/gpu/primitives.h"
 
 extern hipStream_t gpu_queue;
 

@@ -1,6 +1,6 @@
 // The public interface: checks a caller's description of its arrays, and picks a kernel.
-#include "cpu/kernels.h"
-#include "gpu/kernels.h"
+#include "kernels/cpu/kernels.h"
+#include "kernels/gpu/kernels.h"
 #include "stencil/closure.h"
 
 static sw4ck_status check(const sw4ck_problem *p) {

@@ -1,7 +1,7 @@
 // What one application of the operator reads and writes. Indices count from 0.
 #pragma once
 
-#include "stencil/portable.h"
+#include "base/portable.h"
 #include "sw4ck.h"
 #include <stdbool.h>
 #include <stddef.h>

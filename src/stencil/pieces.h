@@ -1,7 +1,7 @@
 // How finely to cut a march: more pieces keep more workers busy, but each has to start afresh.
 #pragma once
 
-#include "stencil/portable.h"
+#include "base/portable.h"
 
 typedef struct {
   int steps;      // of a whole march

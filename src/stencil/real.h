@@ -4,7 +4,7 @@
 // point then gets the same bits in whichever tile, lane or rank computes it.
 #pragma once
 
-#include "stencil/portable.h"
+#include "base/portable.h"
 
 #ifndef LANES
 #define LANES 1

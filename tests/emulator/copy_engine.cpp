@@ -1,6 +1,6 @@
 // The tensor copy engine, with its demands on alignment and on the count of bytes.
 #include "fibers.h"
-#include "gpu/tensor_copy.h"
+#include "kernels/gpu/tensor_copy.h"
 #include <algorithm>
 #include <vector>
 

@@ -1,8 +1,8 @@
 // Plants the fault that FAULT names in the test build of the program, to show that verification
 // finds it. The linker sends calls of each function here (--wrap).
-#include "cpu/kernels.h"
+#include "bench/probes/kernels.h"
 #include "domain/halo.h"
-#include "probe/kernels.h"
+#include "kernels/cpu/kernels.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // libFuzzer's entry to the resource parser.
-#include "app/report/resources.h"
+#include "resources/resources.h"
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>

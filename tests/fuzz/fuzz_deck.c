@@ -1,6 +1,6 @@
 // libFuzzer's entry to the deck readers. A first line that starts with ! is a --set.
-#include "app/deck/deck.h"
 #include "base/failure.h"
+#include "deck/deck.h"
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>

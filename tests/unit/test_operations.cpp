@@ -40,7 +40,7 @@ static Traced operator/(Traced a, Traced b) { return combine('/', a, b); }
 static Traced operator-(Traced a) { return a; } // part of the next instruction
 
 #define REAL Traced
-#include "app/run/operations.h"
+#include "bench/operations.h"
 #include "stencil/classic.h"
 #include "stencil/march.h"
 #include <cstdio>

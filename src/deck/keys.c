@@ -1,0 +1,96 @@
+#include "deck/keys.h"
+#include "wave/wave_passes.h"
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+#define BRACED(...)                                                                                \
+  { __VA_ARGS__ }
+#define AS_ENTRY(section, name, type, fallback, allowed, scope, help)                              \
+  {#section "." #name, type, scope,         offsetof(Settings, section##_##name),                  \
+   fallback,           help, BRACED allowed},
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+const Key keys[KEY_COUNT] = {ALL_KEYS(AS_ENTRY)};
+
+const Key *find_key(const char *name) {
+  for (const Key *key = keys; key < keys + KEY_COUNT; key++)
+    if (strcasecmp(key->name, name) == 0) return key;
+  return NULL;
+}
+
+static int edit_distance(const char *typed, const char *known) {
+  int row[64] = {0}, length = (int)strlen(known);
+  for (int n = 0; n <= length; n++) row[n] = n;
+  for (; *typed; typed++) {
+    int diagonal = row[0]++;
+    for (int n = 1; n <= length; n++) {
+      int replace = diagonal + (tolower((unsigned char)*typed) != known[n - 1]);
+      diagonal = row[n];
+      row[n] = min_int(replace, 1 + min_int(row[n], row[n - 1]));
+    }
+  }
+  return row[length];
+}
+
+const Key *nearest_key(const char *name) {
+  const char *dot = strchr(name, '.'), *own_name = dot ? dot + 1 : name;
+  const Key *nearest = keys;
+  int least = -1;
+  for (const Key *key = keys; key < keys + KEY_COUNT; key++) {
+    // The right name in the wrong section counts as one slip.
+    int distance = min_int(edit_distance(name, key->name),
+                           1 + edit_distance(own_name, strchr(key->name, '.') + 1));
+    if (least < 0 || distance < least) least = distance, nearest = key;
+  }
+  return nearest;
+}
+
+bool choice_word(const Key *key, int choice, Word word) {
+  const char *rest = key->allowed.choices;
+  for (int n = 0, used = 0; sscanf(rest, "%15s%n", word, &used) == 1; n++, rest += used)
+    if (n == choice) return true;
+  return false;
+}
+
+bool in_scope(const Settings *s, Scope scope) {
+  bool elastic = s->problem_fill == ELASTIC, wave = s->run_mode == WAVE;
+  switch (scope) {
+  case ALWAYS: return true;
+  case POSITIONAL: return s->positional;
+  case BENCH_MODE: return !wave;
+  case WAVE_MODE: return wave;
+  case ELASTIC_FILL: return elastic;
+  case RELIEF: return elastic && s->grid_topography != FLAT;
+  case A_HILL: return elastic && s->grid_topography == HILL;
+  case A_SINE: return elastic && s->grid_topography == SINE;
+  case STRETCHED: return elastic && s->grid_stretch != 1;
+  case A_PULSE: return wave && s->wave_initial == PULSE;
+  case SEISMOGRAMS: return wave && s->output_seismograms[0];
+  case SNAPSHOTS: return wave && s->output_snapshots[0];
+  case ON_CPU: return s->run_backend <= CPU;
+  case ON_GPU: return s->run_backend != CPU;
+  case GPU_FUSED: return s->run_backend != CPU && s->run_variant == FUSED;
+  case CLASSIC_BENCH: return !wave && s->run_variant == CLASSIC;
+  }
+  return false;
+}
+
+const char *scope_condition(Scope scope) {
+  static const char *const conditions[] = {[POSITIONAL] = "a positional deck",
+                                           [BENCH_MODE] = "run.mode = bench",
+                                           [WAVE_MODE] = "run.mode = wave",
+                                           [ELASTIC_FILL] = "problem.fill = elastic",
+                                           [RELIEF] = "an elastic fill with a hill or a sine",
+                                           [A_HILL] = "an elastic fill with a hill",
+                                           [A_SINE] = "an elastic fill with a sine",
+                                           [STRETCHED] =
+                                               "an elastic fill with grid.stretch below 1",
+                                           [A_PULSE] = "a wave that starts as a pulse",
+                                           [SEISMOGRAMS] = "a wave with output.seismograms",
+                                           [SNAPSHOTS] = "a wave with output.snapshots",
+                                           [ON_CPU] = "the CPU back end",
+                                           [ON_GPU] = "a GPU back end",
+                                           [GPU_FUSED] = "the fused variant on a GPU",
+                                           [CLASSIC_BENCH] = "the classic variant in bench mode"};
+  return conditions[scope];
+}

@@ -1,0 +1,74 @@
+// Works out once what the fused kernel's loops would otherwise work out for every vector.
+#pragma once
+
+#include "kernels/cpu/tile.h"
+
+static void prepare_end(End *end, const Closure *closure, int side, int nz) {
+  *end = (End){.tables = *closure, .side = side};
+  if (side == BOTTOM) {
+    end->first_source = nz - CLOSURE_REACH, end->first_target = nz - CLOSURE_PLANES;
+    enum { K = CLOSURE_PLANES - 1, Q = CLOSURE_REACH - 1 };
+    for (int k = 0; k <= K; k++) {
+      end->tables.ghost[k] = closure->ghost[K - k];
+      for (int q = 0; q <= Q; q++) {
+        end->tables.first[k][q] = -closure->first[K - k][Q - q];
+        for (int m = 0; m <= Q; m++)
+          end->tables.second[m][k][q] = closure->second[Q - m][K - k][Q - q];
+      }
+    }
+  }
+  scale_closure(&end->tables);
+}
+
+static Tile tile_over(const Operands *op) {
+  Tile t = {.op = *op, .to_lu = splat((op->update == SW4CK_SUBTRACT ? -1 : 1) / SUM_UNIT)};
+  ptrdiff_t rows = (ptrdiff_t)REACH * op->row;
+  for (int c = 0; c < 3; c++) {
+    t.streams[U + c] = (double *)op->u + c * op->component + rows;
+    t.streams[LU + c] = op->lu + c * op->component - rows;
+  }
+  for (int c = 0; c < 4; c++) t.streams[METRIC + c] = (double *)op->metric + c * op->component;
+  t.streams[MU] = (double *)op->mu, t.streams[LAMBDA] = (double *)op->lambda;
+  t.streams[JACOBIAN] = (double *)op->jacobian - rows;
+  return t;
+}
+
+POINTWISE bool holds(Span span, int n) { return n >= span.first && n < span.first + span.count; }
+
+static Feed plan_feed(const End *end, int k, ptrdiff_t plane) {
+  ptrdiff_t m = k - end->first_source, lines = CLOSURE_LINES + end->side * PER_CLOSURE;
+  Feed feed = {.end = end,
+               .table = end->tables.second[m],
+               .column = -m * ROW,
+               .sums = (ptrdiff_t)(end->first_target - k) * ROW + SUMS,
+               .lines = lines,
+               .diagonal = lines + DIAGONALS + m * PITCH,
+               .is_last = m == CLOSURE_REACH - 1};
+  for (int n = 0; n < CLOSURE_PLANES; n++)
+    feed.flux_weights[n] = flux_weight(&end->tables, n, (int)m);
+  if (end->side == TOP && m == 0) feed.ghost = -plane;
+  if (end->side == BOTTOM && feed.is_last) feed.ghost = plane;
+  return feed;
+}
+
+static void plan_planes(Tile *t, const End ends[2], Span targets) {
+  int after = targets.first + targets.count;
+  bool closed[2] = {t->op.closed[TOP] && targets.first == 0,
+                    t->op.closed[BOTTOM] && after == t->op.nz};
+  Span centred = {targets.first + closed[TOP] * CLOSURE_PLANES,
+                  targets.count - (closed[TOP] + closed[BOTTOM]) * CLOSURE_PLANES};
+  t->sources = 0;
+  for (int k = targets.first - !closed[TOP] * REACH; k < after + !closed[BOTTOM] * REACH; k++) {
+    Plane *plane = &t->planes[t->sources++];
+    *plane = (Plane){.k = k, .is_target = holds(targets, k)};
+    for (int d = 0; d < 5; d++) plane->centred |= holds(centred, k + d - REACH) << d;
+    Feed *feed = plane->feeds;
+    for (const End *end = ends; end < ends + 2; end++) {
+      if (!closed[end->side] || !holds((Span){end->first_source, CLOSURE_REACH}, k)) continue;
+      *feed = plan_feed(end, k, t->op.plane);
+      if (holds((Span){end->first_target, CLOSURE_PLANES}, k))
+        plane->slope = end->tables.first[k - end->first_target], plane->column = feed->column;
+      feed++;
+    }
+  }
+}

@@ -1,0 +1,110 @@
+// The fused kernel's march through one tile: along j, a slab at a time, and in a slab through the
+// planes. All of a row's work is one loop, so that what waits for memory overlaps what computes.
+#pragma once
+
+#include "kernels/cpu/vector.h"
+#include <omp.h>
+
+// Fp and Cp in the halo, from x to `end`.
+POINTWISE void publish_halo(const Tile *t, const Plane *plane, Place row, Role role, int x,
+                            int end) {
+  for (; x < end; x += LANES) {
+    Place p = moved_along(row, x);
+    Vec dq = along_j(t, p).slope, dr = along_k(plane, p, role == CLOSED).slope;
+    publish_p(p, point_on(t, p), dq, dr);
+  }
+}
+
+// Brings in row y + 2, from x to `end`.
+POINTWISE void stage(const Tile *t, Place row, int x, int end) {
+  for (; x < end; x += LANES) set(row.rows[0] + x, incoming_u(t, moved_along(row, x)));
+}
+
+POINTWISE void visit_row(const Tile *t, const Plane *plane, const Place *row,
+                         const Lookahead *ahead, Role role) {
+  enum { LAG = LANES > REACH ? LANES : REACH }; // until a point's right neighbours are published
+  const int width = t->width;
+  bool gathers = role != BEYOND && role != RIM;
+  prefetch_streams(t, U, COMPONENTS, later_than(ahead, -LANES));
+  if (gathers) publish_halo(t, plane, *row, role, -REACH, 0);
+  Place p = *row;
+  int x = 0;
+  for (; x < width; x += LANES, p = moved_along(p, LANES)) {
+    if (role != RIM) p.incoming = p.at;
+    visit_vector(t, plane, p, later_than(ahead, x), role, width - x);
+    if (gathers && x >= LAG) gather_p(p, -LAG);
+  }
+  end_of_part();
+  prefetch_streams(t, U, COMPONENTS, later_than(ahead, x));
+  if (gathers) publish_halo(t, plane, *row, role, x, width + REACH);
+  stage(t, *row, -REACH, 0), stage(t, *row, x, width + REACH);
+  for (int behind = min_int(x, LAG); gathers && behind > 0; behind -= LANES) gather_p(p, -behind);
+}
+
+#define DEFINE_VISIT(name, role)                                                                   \
+  __attribute__((noinline)) static void name(const Tile *t, const Plane *plane, const Place *row,  \
+                                             const Lookahead *ahead) {                             \
+    visit_row(t, plane, row, ahead, role);                                                         \
+  }
+DEFINE_VISIT(visit_interior, INTERIOR)
+DEFINE_VISIT(visit_centred, CENTRED)
+DEFINE_VISIT(visit_closed, CLOSED)
+DEFINE_VISIT(visit_beyond, BEYOND)
+DEFINE_VISIT(visit_rim, RIM)
+
+__attribute__((noinline)) static void finish_row(const Tile *t, const Place *row,
+                                                 const Feed *feed) {
+  Place p = *row;
+  for (int x = 0; x < t->width; x += LANES, p = moved_along(p, LANES)) finish_closure(p, feed);
+}
+
+static void stage_row(const Tile *t, const Place *row, const Lookahead *ahead) {
+  for (int x = -LANES; x < ahead->span - LANES; x += LANES)
+    prefetch_streams(t, U, MU, later_than(ahead, x));
+  stage(t, *row, -REACH, t->width + REACH);
+}
+
+static void visit_slab(Tile *t, int y, Lookahead *ahead) {
+  const Operands *op = &t->op;
+  bool inside = y >= 0 && y < t->height;
+  t->completes_row = y >= REACH;
+  t->sy = splat(op->sy[t->j + max_int(y, -REACH)]);
+  for (int d = 0; d < 5; d++) {
+    double sy = op->sy[t->j + max_int(0, min_int(y + d - REACH, t->height - 1))];
+    t->share_weights[d] = splat(sy * (d == REACH ? OWN_SHARE : d % 2 ? 1 : FAR_SHARE));
+  }
+  Place row = {.lines = t->work, .at = offset_of(op, t->i, t->j + y, t->planes[0].k)};
+  for (int d = 0; d < SLABS; d++)
+    row.rows[d] = t->work + LINES + (ptrdiff_t)((unsigned)(y + d - REACH) % SLABS) * SLAB;
+  for (const Plane *plane = t->planes; plane < t->planes + t->sources; plane++) {
+    row.incoming = y < t->height ? row.at : row.at - (ptrdiff_t)REACH * op->row;
+    advance(ahead, t);
+    if (y < -REACH || (!inside && !plane->is_target))
+      stage_row(t, &row, ahead);
+    else if (!inside)
+      visit_rim(t, plane, &row, ahead);
+    else if (!plane->is_target)
+      visit_beyond(t, plane, &row, ahead);
+    else if (plane->slope)
+      visit_closed(t, plane, &row, ahead);
+    else if (plane->centred == ALL_CENTRED)
+      visit_interior(t, plane, &row, ahead);
+    else
+      visit_centred(t, plane, &row, ahead);
+    for (const Feed *feed = plane->feeds; inside && feed->end; feed++)
+      if (feed->is_last) finish_row(t, &row, feed);
+    row.at += op->plane;
+    for (int d = 0; d < SLABS; d++) row.rows[d] += ROW;
+  }
+}
+
+static void march_tile(Tile *t, const Application *application) {
+  for (int x = -REACH; x < t->width + REACH; x++) t->work[SX + x] = t->op.sx[t->i + x];
+  int first = -2 * REACH; // two slabs to bring in the halo, and then its own two
+  Lookahead ahead = start_lookahead(t, first);
+  for (int y = first; y < t->height + REACH; y++) {
+    visit_slab(t, y, &ahead);
+    if (application->poll && omp_get_thread_num() == 0)
+      application->poll(application->poll_argument);
+  }
+}

@@ -1,0 +1,187 @@
+// The shapes of the fused kernel that are compiled, and their launch.
+#include "kernels/gpu/fused_kernel.h"
+#include <initializer_list>
+
+// X(width, height, reads, blocks a compute unit that the compiler must leave room for)
+#ifdef HAS_TENSOR_COPY
+#define TENSOR_SHAPES(X)                                                                           \
+  X(16, 8, tensor, 2) X(32, 8, tensor, 1) X(8, 16, tensor, 2) X(16, 8, skewed, 2)
+#else
+#define TENSOR_SHAPES(X)
+#endif
+#ifndef __HIP__
+#define ROOMY_SHAPES(X) X(16, 8, staged, 2) X(16, 16, staged, 1) // more than 64 KB of shared memory
+#else
+#define ROOMY_SHAPES(X)
+#endif
+#define PORTABLE_SHAPES(X) X(16, 16, cached, 1) X(32, 8, cached, 1) X(16, 8, cached, 2)
+// For studies: one that is short of registers, and the only staged one that fits AMD's LDS.
+#define STUDY_SHAPES(X) X(16, 8, cached, 3) X(8, 8, staged, 1)
+
+namespace {
+
+[[maybe_unused]] constexpr Reads cached = READS_CACHED, staged = READS_STAGED,
+                                 tensor = READS_TENSOR, skewed = READS_SKEWED;
+typedef void (*Kernel)(FusedArguments);
+#ifndef HAS_TENSOR_COPY
+static_assert(SIDES_PER_LAUNCH > 1 || sizeof(FusedArguments) <= 4096, "arguments pass their limit");
+#endif
+
+ptrdiff_t first_point(const Operands &op) { return offset_of(&op, REACH, REACH, REACH); }
+
+bool is_misaligned(const double *value) { return (uintptr_t)value % 16 != 0; }
+
+bool rows_are_aligned(const Operands &op) {
+  for (const double *array : {op.u, op.mu, op.lambda, op.metric})
+    if (is_misaligned(array)) return false;
+  return op.row % 2 == 0;
+}
+
+template <class T, Kernel KERNEL> const char *obstacle(const Operands *op) {
+  int device, most_shared;
+  hipFuncAttributes attributes;
+  hipError_t error = hipFuncGetAttributes(&attributes, (const void *)KERNEL);
+  if (error == hipSuccess) error = hipGetDevice(&device);
+  if (error == hipSuccess)
+    error = hipDeviceGetAttribute(&most_shared, hipDeviceAttributeMaxSharedMemoryPerBlock, device);
+  if (error != hipSuccess) return hipGetErrorString(error);
+  if (sizeof(typename T::Shared) > (size_t)most_shared)
+    return "it needs more shared memory than the device has";
+  if (op->component > UINT32_MAX) return "one component has more than 2^32 values";
+  if constexpr (T::BY_ENGINE) {
+    if (!has_tensor_copy(attributes)) return "it needs a device and a build for sm_90 or later";
+    if (!T::SKEW && !rows_are_aligned(*op))
+      return "it needs rows that start on multiples of 16 bytes";
+    // Skewed boxes must end some rows before the arrays do, which a closure's planes always do.
+    if (T::SKEW && !(op->row % 2 && op->closed[BOTTOM] && op->component / op->row < 1 << 28))
+      return "it is for rows of odd length, with a bottom closure";
+  }
+  return nullptr;
+}
+
+template <class T>
+TensorShape shape_of(const Operands &op, const double *corner, uint32_t components) {
+  constexpr uint64_t BYTES = sizeof(double);
+  uint64_t row = op.row, plane = op.plane, component = op.component, halo = 2UL * REACH;
+  if (!T::SKEW)
+    return {corner,
+            {op.nx + halo, op.ny + halo, op.nz + halo, components},
+            {BYTES * row, BYTES * plane, BYTES * component},
+            {T::PITCH, T::ROWS, 1, components}};
+  // The whole array as pairs of rows, of which a box may start in either.
+  uint64_t values = (components - 1) * component + offset_of(&op, op.nx + 3, op.ny + 3, op.nz + 3);
+  uint64_t width = 2 * row + T::PITCH, pairs = (values - row - width) / (2 * row) + 1;
+  return {corner - is_misaligned(corner),
+          {width, 2, pairs, 1},
+          {BYTES * (row - 1), BYTES * 2 * row, BYTES * 2 * row},
+          {T::PITCH, 2, T::ROWS / 2, 1}};
+}
+
+template <class T> hipError_t describe_arrays(FusedArguments &a, const Operands &op) {
+  ptrdiff_t first = first_point(op);
+  a.op = op;
+  a.first_point = first;
+  a.jacobian = op.jacobian - first;
+  a.medium[0] = op.mu - first;
+  a.medium[1] = op.lambda - first;
+  for (int c = 0; c < 4; c++) a.medium[2 + c] = op.metric + c * op.component - first;
+  for (int c = 0; c < 3; c++) {
+    a.u[c] = op.u + c * op.component - first;
+    a.lu[c] = op.lu + c * op.component - first;
+  }
+  if constexpr (T::BY_ENGINE) {
+    a.plane_rows = (int)(op.plane / op.row), a.component_rows = (int)(op.component / op.row);
+    a.misaligned = 0;
+    for (int c = 0; c < 3; c++) a.misaligned |= is_misaligned(a.u[c]) << c;
+    for (int f = 0; f < MEDIUM_FIELDS; f++) a.misaligned |= is_misaligned(a.medium[f]) << (3 + f);
+    RETURN_ON_ERROR(map_tensor(&a.u_map, shape_of<T>(op, a.u[0], 3)));
+    RETURN_ON_ERROR(map_tensor(&a.mu_map, shape_of<T>(op, a.medium[0], 1)));
+    RETURN_ON_ERROR(map_tensor(&a.lambda_map, shape_of<T>(op, a.medium[1], 1)));
+    RETURN_ON_ERROR(map_tensor(&a.metric_map, shape_of<T>(op, a.medium[2], 4)));
+  }
+  return hipSuccess;
+}
+
+void rotate_tables(Tables &tables, Closure closure) {
+  scale_closure(&closure);
+  tables.closure = closure;
+  for (int m = 0; m < CLOSURE_PLANES; m++)
+    for (int slot = 0; slot < CLOSURE_PLANES; slot++) {
+      int k = (slot + m + 1) % CLOSURE_PLANES;
+      tables.flux_weights[m][slot] = flux_weight(&closure, k, m);
+      for (int q = 0; q < CLOSURE_REACH; q++)
+        tables.closure.second[m][slot][q] = closure.second[m][k][q];
+    }
+}
+
+template <class T, Kernel KERNEL, int BLOCKS> int launch_fused(const Application *application) {
+  constexpr int SHARED_BYTES = sizeof(typename T::Shared), MOST_TILES_J = 65535;
+  const Operands &op = *application->op;
+  int device, units;
+  RETURN_ON_ERROR(allow_shared_bytes((const void *)KERNEL, SHARED_BYTES));
+  RETURN_ON_ERROR(hipGetDevice(&device));
+  RETURN_ON_ERROR(hipDeviceGetAttribute(&units, hipDeviceAttributeMultiprocessorCount, device));
+
+  FusedArguments a;
+  RETURN_ON_ERROR(describe_arrays<T>(a, op));
+  a.part = application->part;
+  int tiles_i = ceil_div(op.nx, T::WIDTH), tiles_j = ceil_div(op.ny, T::HEIGHT);
+  a.piece_length =
+      best_piece_length(&op, (long)tiles_i * tiles_j * SIDES_PER_LAUNCH, (long)units * BLOCKS);
+  for (a.first_side = TOP; a.first_side <= BOTTOM; a.first_side += SIDES_PER_LAUNCH) {
+    for (int slot = 0; slot < SIDES_PER_LAUNCH; slot++)
+      rotate_tables(a.tables[slot], application->closures[a.first_side + slot]);
+    for (a.first_tile_j = 0; a.first_tile_j < tiles_j; a.first_tile_j += MOST_TILES_J) {
+      dim3 grid(tiles_i * SIDES_PER_LAUNCH, min_int(tiles_j - a.first_tile_j, MOST_TILES_J),
+                ceil_div(planes_of_longer_side(&op), a.piece_length));
+      RETURN_ON_ERROR(launch(KERNEL, grid, dim3(T::THREADS), SHARED_BYTES,
+                             (hipStream_t)application->stream, a));
+    }
+  }
+  return hipSuccess;
+}
+
+template <class T, Kernel KERNEL, int BLOCKS> constexpr GpuKernel entry(const char *name) {
+  return {name,
+          -1,
+          T::WIDTH,
+          T::HEIGHT,
+          T::THREADS,
+          T::READS,
+          BLOCKS,
+          sizeof(typename T::Shared),
+          obstacle<T, KERNEL>,
+          launch_fused<T, KERNEL, BLOCKS>};
+}
+
+} // namespace
+
+#define NAME(width, height, reads, blocks) sw4ck_fused_##width##x##height##_##reads##_b##blocks
+#define KERNEL(width, height, reads, blocks)                                                       \
+  extern "C" __global__ void BOUNDS((width) * (height), blocks)                                    \
+      NAME(width, height, reads, blocks)(const IN_PLACE FusedArguments arguments) {                \
+    fused_block<Tile<width, height, reads>>(arguments);                                            \
+  }
+#define ENTRY(width, height, reads, blocks)                                                        \
+  entry<Tile<width, height, reads>, NAME(width, height, reads, blocks), blocks>(                   \
+      TEXT_OF(NAME(width, height, reads, blocks))),
+
+#define ALL_SHAPES(X) TENSOR_SHAPES(X) ROOMY_SHAPES(X) PORTABLE_SHAPES(X) STUDY_SHAPES(X)
+
+ALL_SHAPES(KERNEL)
+
+const GpuKernel *sw4ck_fused_kernels(void) {
+  static const GpuKernel kernels[] = {ALL_SHAPES(ENTRY){}};
+  static_assert(COUNT_OF(kernels) <= MOST_KERNELS, "too many shapes");
+  return kernels;
+}
+
+const GpuKernel *sw4ck_default_kernel(const Operands *op) {
+  // Without the copy engine, deep grids gain more from a smaller rim than from a second block.
+  constexpr int DEEP = 64;
+  for (const GpuKernel *kernel = sw4ck_fused_kernels(); kernel->name; kernel++) {
+    bool for_thin_grids = kernel->reads == READS_STAGED && kernel->min_blocks > 1;
+    if (!(for_thin_grids && op->nz >= DEEP) && !kernel->obstacle(op)) return kernel;
+  }
+  return nullptr;
+}

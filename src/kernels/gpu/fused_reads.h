@@ -1,0 +1,148 @@
+// How a block of the fused kernel gets u and the coefficients: all that differs between Reads.
+#pragma once
+
+#include "kernels/gpu/fused_tile.h"
+
+DEVICE Vec read_global(const double *const array[3], unsigned at) {
+  return vec(array[0][at], array[1][at], array[2][at]);
+}
+
+// Skewed rows: the engine fetches from multiples of 16 bytes only, which every other row of odd
+// length misses. Given a row stride one short, it fetches each odd row of a box from one place
+// earlier; and where the first row is the one that misses, the whole box starts one place earlier.
+// Values land that much further right. `field` counts through u and the medium.
+template <class T> DEVICE int box_shift(const March<T> &m, int field, int n) {
+  return T::SKEW & ((m.arrays.misaligned >> field) + (m.segment.origin + n) * m.step);
+}
+
+// u at `shift` from a column, on source n, which is staged in `plane`
+template <class T>
+DEVICE Vec read_u(const March<T> &m, const Column &c, int shift, int n,
+                  const typename T::Plane *plane) {
+  if (!T::IN_SHARED) return read_global(m.arrays.u, c.at + shift + n * m.step);
+  const double *u = plane->u + c.cell + shift;
+  return vec(u[box_shift(m, 0, n)], u[T::CELLS + box_shift(m, 1, n)],
+             u[2 * T::CELLS + box_shift(m, 2, n)]);
+}
+
+template <class T> DEVICE void read_along_i(Vec u[5], const March<T> &m, const Column &c, int n) {
+  UNROLL
+  for (int d = 0; d < 5; d++) u[d] = read_u(m, c, d - REACH, n, m.ring[REACH]);
+}
+
+template <class T> DEVICE void read_across(Vec u[5], const March<T> &m, const Column &c, int n) {
+  UNROLL
+  for (int d = 0; d < 5; d++)
+    u[d] = read_u(m, c, (d - REACH) * c.across + d % 2 * c.skew, n, m.ring[REACH]);
+}
+
+template <class T> DEVICE void read_down(Vec u[5], const March<T> &m, const Column &c, int n) {
+  UNROLL
+  for (int d = 0; d < 5; d++)
+    u[d] =
+        read_u(m, c, 0,
+               T::IN_SHARED || d == REACH ? n + d - REACH : clamp_source(m.segment, n + d - REACH),
+               m.ring[d]);
+}
+
+template <class T>
+DEVICE void read_closure_planes(Vec u[CLOSURE_REACH], const March<T> &m, const Column &c) {
+  UNROLL
+  for (int q = 0; q < CLOSURE_REACH; q++) u[q] = read_u(m, c, 0, q, m.shared.ring + q);
+}
+
+template <class T> DEVICE Point read_point(const March<T> &m, const Column &c, int n) {
+  double v[MEDIUM_FIELDS];
+  UNROLL
+  for (int f = 0; f < MEDIUM_FIELDS; f++)
+    v[f] = T::IN_SHARED ? m.shared.media[f][c.cell + box_shift(m, 3 + f, n)]
+                        : m.arrays.medium[f][c.at + clamp_source(m.segment, n) * m.step];
+  return make_point(Medium{v[0], v[1], v[2], v[3], v[4], v[5]}, c.sx, c.sy, m.segment.direction);
+}
+
+template <class T> DEVICE const double *jacobian_of(const March<T> &m, int n) {
+  return m.arrays.jacobian + (m.own.at + max_int(n, 0) * m.step);
+}
+
+// All COUNT components of the array whose first is `field`.
+template <int COUNT, class T>
+DEVICE void request_fields(March<T> &m, double *to, const TensorMap &map, int field, int n) {
+  int k = REACH + m.segment.origin + n * m.segment.direction;
+  if (!T::SKEW) request_box(to, &map, m.i, m.j, k, &m.shared.arrivals);
+  UNROLL
+  for (int c = 0; c < COUNT * T::SKEW; c++) {
+    unsigned row = c * m.arrays.component_rows + k * m.arrays.plane_rows + m.j;
+    int i = m.i + (row & 1) * m.arrays.op.row + (m.arrays.misaligned >> field & 1);
+    request_box(to + c * T::CELLS, &map, i & ~1, 0, row / 2, &m.shared.arrivals);
+  }
+}
+
+template <class T> DEVICE void request_plane(March<T> &m, int n, typename T::Plane *to) {
+  if constexpr (T::BY_ENGINE) {
+    request_fields<3>(m, to->u, m.arrays.u_map, 0, n);
+  } else {
+    UNROLL
+    for (int copy = 0; copy < T::COPIES; copy++) {
+      int cell = copy * T::THREADS + threadIdx.x;
+      if (copy == T::COPIES - 1 && cell >= T::CELLS) break;
+      UNROLL
+      for (int c = 0; c < 3; c++)
+        copy_async(to->u + c * T::CELLS + cell, m.arrays.u[c] + (m.copy_from[copy] + n * m.step));
+    }
+  }
+}
+
+// Threads copy just the coefficients that they will read, so these need no barrier.
+template <class T> DEVICE void request_column(March<T> &m, const Column &c, int n) {
+  UNROLL
+  for (int f = 0; f < MEDIUM_FIELDS; f++)
+    copy_async(&m.shared.media[f][c.cell], m.arrays.medium[f] + (c.at + n * m.step));
+}
+
+// The last warp has no rim to work on.
+template <class T> DEVICE bool makes_requests(const March<T> &m) {
+  return m.warp == T::THREADS / 32 - 1 && leads_warp();
+}
+
+// Asks for the coefficients of source n, and for `planes` planes of u from
+// source `first`, which go to `to`.
+template <class T>
+DEVICE void request_source(March<T> &m, int n, int first, int planes, typename T::Plane *to) {
+  if constexpr (T::BY_ENGINE) {
+    if (!makes_requests(m)) return;
+    request_fields<1>(m, m.shared.media[0], m.arrays.mu_map, 3, n);
+    request_fields<1>(m, m.shared.media[1], m.arrays.lambda_map, 4, n);
+    request_fields<4>(m, m.shared.media[2], m.arrays.metric_map, 5, n);
+    announce_bytes(&m.shared.arrivals,
+                   (MEDIUM_FIELDS + planes * 3) * T::PITCH * T::ROWS * sizeof(double));
+  } else if (T::IN_SHARED) {
+    request_column(m, m.own, n);
+    if (m.on_rim && is_target(m.segment, n)) request_column(m, m.rim, n);
+  }
+  ROLLED
+  for (int p = 0; T::IN_SHARED && p < planes; p++) request_plane(m, first + p, to + p);
+}
+
+template <class T> DEVICE void request_jacobian(March<T> &m, int n) {
+  if (T::IN_SHARED) copy_async(&m.shared.jacobian[threadIdx.x], jacobian_of(m, n));
+}
+
+template <class T> DEVICE double read_jacobian(const March<T> &m, int n) {
+  return T::IN_SHARED ? m.shared.jacobian[threadIdx.x] : *jacobian_of(m, n);
+}
+
+// The engine's first requests need no roles, and are under way while those are worked out.
+template <class T> DEVICE void start_march(March<T> &m) {
+  if constexpr (T::BY_ENGINE) {
+    m.warp = warp_uniform(threadIdx.x / 32);
+    if (makes_requests(m)) init_arrivals(&m.shared.arrivals);
+  }
+  if (!T::BY_ENGINE) assign_roles(m);
+  request_source(m, 0, 0, m.segment.closed ? CLOSURE_REACH : REACH + 1, m.shared.ring);
+  if (T::BY_ENGINE) assign_roles(m), __syncthreads();
+}
+
+template <class T> DEVICE void await_source(March<T> &m, int n) {
+  if (T::IN_SHARED) await_copies();
+  if constexpr (T::BY_ENGINE) await_boxes(&m.shared.arrivals, n);
+}

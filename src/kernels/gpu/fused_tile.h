@@ -1,0 +1,160 @@
+// What a block of the fused kernel holds: its tile, its shared memory and each thread's roles.
+#pragma once
+
+#include "kernels/gpu/kernels.h"
+#include "kernels/gpu/segment.h"
+#include "kernels/gpu/tensor_copy.h"
+#include "stencil/march.h"
+
+enum { MEDIUM_FIELDS = 6 };
+
+// Registers cannot be indexed, so a thread's six closure sums rotate by one on each closure plane,
+// which keeps that plane's own sum last. The tables are rotated to match.
+struct Tables {
+  Closure closure;                                     // with A as [m][slot][q]
+  double flux_weights[CLOSURE_PLANES][CLOSURE_PLANES]; // B as [m][slot]
+};
+
+// Each component has a pointer to the first point that the stencil can reach, so that an address
+// is one multiply-add of an unsigned 32-bit index.
+struct FusedArguments {
+  TensorMap u_map, mu_map, lambda_map, metric_map;
+  Operands op;
+  Part part;
+  const double *u[3], *medium[MEDIUM_FIELDS], *jacobian;
+  double *lu[3];
+  unsigned first_point;
+  int plane_rows, component_rows;
+  int misaligned; // a bit for each of u and medium that starts between two multiples of 16 bytes
+  int piece_length, first_side, first_tile_j;
+  Tables tables[SIDES_PER_LAUNCH];
+};
+
+// Fluxes, laid out so that reading one takes two instructions.
+template <int COUNT> struct Fluxes {
+  struct alignas(16) Pair {
+    double x, y;
+  } xy[COUNT];
+  double z[COUNT];
+  DEVICE Vec get(int n) const {
+    Pair pair = xy[n];
+    return vec(pair.x, pair.y, z[n]);
+  }
+  DEVICE void set(int n, Vec v) { xy[n] = Pair{v.x, v.y}, z[n] = v.z; }
+};
+
+template <int WIDTH_, int HEIGHT_, Reads READS_> struct Tile {
+  static constexpr int WIDTH = WIDTH_, HEIGHT = HEIGHT_, THREADS = WIDTH * HEIGHT;
+  static constexpr Reads READS = READS_;
+  static constexpr bool IN_SHARED = READS != READS_CACHED;
+  static constexpr bool TABLES_IN_SHARED = IN_SHARED || TABLES_MISS_THE_CACHE;
+  static constexpr bool BY_ENGINE = READS >= READS_TENSOR;
+  static constexpr int SKEW = READS == READS_SKEWED;
+  // The tile with its halo, and its rows in shared memory, where boxes start on 128 bytes.
+  static constexpr int COLUMNS = WIDTH + 2 * REACH, ROWS = HEIGHT + 2 * REACH;
+  static constexpr int PITCH = COLUMNS + 2 * SKEW, CELLS = (PITCH * ROWS + 15) / 16 * 16;
+  static constexpr int COPIES = (CELLS + THREADS - 1) / THREADS;
+  // The rim is the halo without its corners: the points whose Fp or Fq the tile needs.
+  static constexpr int P_RIM = 2 * REACH * HEIGHT, RIM = P_RIM + 2 * REACH * WIDTH;
+  static constexpr int P_CELLS = COLUMNS * HEIGHT, FLUX_CELLS = P_CELLS + WIDTH * ROWS;
+  // A closure's eight planes, and one more on its way.
+  static constexpr int RING = CLOSURE_REACH + 1;
+  static_assert(RIM <= THREADS, "a thread takes at most one point of the rim");
+  static_assert(SKEW || CELLS == PITCH * ROWS, "the components of a box follow without a gap");
+
+  struct Plane {
+    double u[3 * (IN_SHARED ? CELLS : 1)];
+  };
+  // The tile widened in i, for the p direction, and then the tile widened in j, for q.
+  struct Exchange {
+    Stiffness stiffness[FLUX_CELLS];
+    Fluxes<FLUX_CELLS> flux;
+  };
+  struct Shared {
+    Plane ring[RING];
+    double media[MEDIUM_FIELDS][IN_SHARED ? CELLS : 1];
+    double jacobian[IN_SHARED ? THREADS : 1];
+    Exchange exchange[2]; // two, so that one barrier a plane is enough
+    alignas(16) double tables[TABLES_IN_SHARED ? sizeof(Tables) / sizeof(double) : 1];
+    Arrivals arrivals;
+  };
+};
+
+// A column whose fluxes a thread computes: its own, or one of the rim.
+struct Column {
+  unsigned at; // index of source 0 in the global arrays
+  int cell;    // place in a plane in shared memory
+  int across;  // step of the horizontal derivative that its flux needs, wherever u is read from
+  int skew;    // added to odd numbers of such steps
+  double sx, sy;
+  Point point; // on the current source plane
+};
+
+// One thread's state.
+template <class T> struct March {
+  const FusedArguments &arrays;
+  typename T::Shared &shared;
+  const Tables &tables;
+  Segment segment;
+  int i, j;      // the tile's corner
+  unsigned step; // from one source to the next, modulo 2^32
+  Column own, rim;
+  bool writes, on_rim, rim_along_q;
+  int p_cell, q_cell, rim_cell; // places in an Exchange
+  int warp;
+  unsigned copy_from[T::COPIES];
+  typename T::Plane *ring[6]; // the planes at offsets -2..3 from the source
+  double jacobian;            // of the target that this source completes
+  Vec sums[5];                // the targets at offsets -2..2
+  Vec unsummed;               // the previous source's second differences, waiting for its fluxes
+};
+
+// Index on source 0 of the point (x, y) from the tile's corner, or of the nearest one stored.
+template <class T> DEVICE unsigned index_of(const March<T> &m, int x, int y) {
+  const Operands &op = m.arrays.op;
+  return m.arrays.first_point + min_int(m.i + x, op.nx + 1) + min_int(m.j + y, op.ny + 1) * op.row +
+         m.segment.origin * (unsigned)op.plane;
+}
+
+template <class T> DEVICE Column column_at(const March<T> &m, int x, int y, bool across_j) {
+  const Operands &op = m.arrays.op;
+  Column c = {};
+  c.cell = x + REACH + (y + REACH) * T::PITCH + (y & T::SKEW);
+  c.skew = !across_j ? 0 : y & 1 ? -T::SKEW : T::SKEW;
+  // Columns past the grid's edge compute on whatever is near, but must stay inside the arrays.
+  if (m.i + x >= op.nx) y = min_int(y, op.ny - 1 - m.j);
+  c.across = !across_j ? 1 : T::IN_SHARED ? T::PITCH : m.j + y < op.ny ? op.row : 0;
+  c.at = index_of(m, x, y);
+  c.sx = op.sx[min_int(m.i + x, op.nx + 1)];
+  c.sy = op.sy[min_int(m.j + y, op.ny + 1)];
+  return c;
+}
+
+template <class T> DEVICE void assign_roles(March<T> &m) {
+  unsigned thread = threadIdx.x;
+  int x = thread % T::WIDTH, y = thread / T::WIDTH;
+  m.own = column_at(m, x, y, true);
+  m.writes = m.i + x < m.arrays.op.nx && m.j + y < m.arrays.op.ny;
+  m.p_cell = x + REACH + y * T::COLUMNS;
+  m.q_cell = T::P_CELLS + x + (y + REACH) * T::WIDTH;
+
+  m.on_rim = thread < T::RIM;
+  m.rim_along_q = thread >= T::P_RIM;
+  if (!m.rim_along_q) {
+    x = thread % (2 * REACH), y = thread / (2 * REACH);
+    x += x < REACH ? -REACH : T::WIDTH - REACH;
+  } else if (m.on_rim) {
+    x = (thread - T::P_RIM) % T::WIDTH, y = (thread - T::P_RIM) / T::WIDTH;
+    y += y < REACH ? -REACH : T::HEIGHT - REACH;
+  }
+  m.rim = column_at(m, x, y, !m.rim_along_q);
+  m.rim_cell = m.rim_along_q ? T::P_CELLS + x + (y + REACH) * T::WIDTH : x + REACH + y * T::COLUMNS;
+
+  UNROLL
+  for (int copy = 0; copy < T::COPIES; copy++) {
+    unsigned cell = copy * T::THREADS + thread;
+    m.copy_from[copy] = index_of(m, (int)(cell % T::PITCH) - REACH, (int)(cell / T::PITCH) - REACH);
+  }
+  UNROLL
+  for (int d = 0; d < 6; d++) m.ring[d] = m.shared.ring + (d - REACH + T::RING) % T::RING;
+}

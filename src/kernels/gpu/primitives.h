@@ -1,0 +1,134 @@
+// Everything in the kernels that is particular to one vendor's chips, each with a portable form.
+#pragma once
+
+#include "base/portable.h"
+#include "kernels/gpu/runtime.h"
+
+#define DEVICE __device__ __forceinline__
+
+// Closure tables travel as kernel arguments, which are read through the constant cache and need
+// no device memory. Both fit only where arguments may pass 4 KB; elsewhere each side is a launch.
+#ifndef SIDES_PER_LAUNCH
+#if defined(__CUDACC__) && CUDART_VERSION >= 12010
+#define SIDES_PER_LAUNCH 2
+#else
+#define SIDES_PER_LAUNCH 1
+#endif
+#endif
+
+// Lets a kernel take the address of its argument without copying it.
+#if defined(__CUDACC__) && CUDART_VERSION >= 11070
+#define IN_PLACE __grid_constant__
+#else
+#define IN_PLACE
+#endif
+
+// HIP's second launch bound counts wavefronts a SIMD, CUDA's blocks a multiprocessor. An AMD
+// compute unit has four SIMDs, so for blocks of 256 threads the two agree.
+#ifdef __HIP__
+#define BOUNDS(threads, blocks) __launch_bounds__(threads, ((threads) * (blocks) + 255) / 256)
+#else
+#define BOUNDS(threads, blocks) __launch_bounds__(threads, blocks)
+#endif
+
+static inline hipError_t allow_shared_bytes(const void *kernel, int bytes) {
+#ifdef __CUDACC__
+  return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
+#else
+  (void)kernel, (void)bytes;
+  return hipSuccess;
+#endif
+}
+
+#ifndef GPU_EMULATED
+DEVICE void *shared_memory() {
+  extern __shared__ __attribute__((aligned(128))) double dynamic_shared[];
+  return dynamic_shared;
+}
+
+#ifdef __CUDACC__
+DEVICE unsigned shared_address(const void *pointer) { return __cvta_generic_to_shared(pointer); }
+#endif
+
+// Starts a copy from global to shared memory, which the same thread's await_copies() completes.
+DEVICE void copy_async(double *to, const double *from) {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.ca.shared.global [%0], [%1], 8;" ::"r"(shared_address(to)), "l"(from));
+#else
+  *to = *from;
+#endif
+}
+
+DEVICE void await_copies() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+}
+#endif
+
+// *to += value, for a place that no other thread touches. Done in the L2 cache where that is
+// possible, so that the thread does not wait for the old value.
+DEVICE void add_to_global(double *to, double value) {
+#if __CUDA_ARCH__ >= 600
+  asm volatile("red.global.add.f64 [%0], %1;" ::"l"(to), "d"(value));
+#else
+  *to += value;
+#endif
+}
+
+DEVICE void prefetch(const double *address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#else
+  (void)address;
+#endif
+}
+
+// The tables overflow the small cache through which NVIDIA's chips read arguments, so blocks take
+// a copy. AMD's scalar cache holds them, and feeds them in without using vector registers.
+#ifdef __CUDACC__
+constexpr bool TABLES_MISS_THE_CACHE = true;
+#else
+constexpr bool TABLES_MISS_THE_CACHE = false;
+#endif
+
+// The threads of a block copy a kernel argument together.
+template <int THREADS, class Value> DEVICE void copy_argument(Value *to, const Value *argument) {
+  constexpr int COUNT = sizeof(Value) / sizeof(double), ROUNDS = (COUNT + THREADS - 1) / THREADS;
+  const double *from = (const double *)argument;
+#ifdef __CUDA_ARCH__
+  asm("" : "+l"(from)); // hides that this is constant memory, which serves one thread at a time
+#endif
+  double values[ROUNDS];
+  UNROLL
+  for (int n = 0; n < ROUNDS; n++) values[n] = from[min_int(n * THREADS + threadIdx.x, COUNT - 1)];
+  UNROLL
+  for (int n = 0; n < ROUNDS; n++)
+    if (n * THREADS + threadIdx.x < COUNT) ((double *)to)[n * THREADS + threadIdx.x] = values[n];
+}
+
+// A number that all threads of a warp share, in the form that lets the compiler know so.
+DEVICE int warp_uniform(int value) {
+#ifdef __CUDA_ARCH__
+  return __shfl_sync(~0u, value, 0);
+#else
+  return value;
+#endif
+}
+
+// AMD's compiler moves loads early, arithmetic late and addresses out of loops until it runs out of
+// registers. settle() makes it finish a value here, and assume nothing of it afterwards.
+template <class Number> DEVICE void settle(Number &value) {
+#ifdef __HIP_DEVICE_COMPILE__
+  asm volatile("" : "+v"(value));
+#else
+  (void)value;
+#endif
+}
+
+// No instruction moves across this point, on AMD.
+DEVICE void end_of_part() {
+#if defined(__HIP_DEVICE_COMPILE__) && __clang_major__ >= 15
+  __builtin_amdgcn_sched_barrier(0);
+#endif
+}

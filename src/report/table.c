@@ -1,0 +1,100 @@
+#include "report/table.h"
+#include "base/failure.h"
+#include <stdlib.h>
+#include <string.h>
+
+// To be freed; NULL where there is no value.
+static char *cell_text(const json_t *value, int decimals) {
+  char *text = NULL;
+  if (!value || json_is_null(value)) return NULL;
+  if (json_is_string(value))
+    text = strdup(json_string_value(value));
+  else if (json_is_boolean(value))
+    text = strdup(json_is_true(value) ? "yes" : "no");
+  else if (!json_is_real(value))
+    text = json_dumps(value, JSON_ENCODE_ANY);
+  else if (asprintf(&text, decimals < 0 ? "%.*g" : "%.*f", decimals < 0 ? 6 : decimals,
+                    json_real_value(value)) < 0)
+    text = NULL;
+  if (!text) abandon("out of memory");
+  return text;
+}
+
+typedef struct {
+  int width; // 0 to leave the column out
+  bool is_text;
+} Layout;
+
+static Layout lay_out(const json_t *rows, const Column *column) {
+  Layout layout = {0};
+  for (size_t r = 0; r < json_array_size(rows); r++) {
+    const json_t *value = json_object_get(json_array_get(rows, r), column->field);
+    char *text = cell_text(value, column->decimals);
+    if (text)
+      layout.width =
+          max_int(layout.width, max_int((int)strlen(text), (int)strlen(column->heading)));
+    layout.is_text |= json_is_string(value);
+    free(text);
+  }
+  return layout;
+}
+
+void print_table(FILE *file, const json_t *rows, const Column *columns) {
+  int count = 0, last = 0;
+  while (columns[count].field) count++;
+  Layout *layouts = allocate(count, sizeof *layouts);
+  for (int c = 0; c < count; c++)
+    if ((layouts[c] = lay_out(rows, &columns[c])).width) last = c;
+  for (size_t line = 0; line <= json_array_size(rows); line++) {
+    for (int c = 0; c <= last && c < count; c++) {
+      if (!layouts[c].width) continue;
+      char *text =
+          line ? cell_text(json_object_get(json_array_get(rows, line - 1), columns[c].field),
+                           columns[c].decimals)
+               : NULL;
+      int width = !layouts[c].is_text ? layouts[c].width : c < last ? -layouts[c].width : 0;
+      fprintf(file, "%*s%s", width,
+              !line  ? columns[c].heading
+              : text ? text
+                     : "-",
+              c < last ? "  " : "\n");
+      free(text);
+    }
+  }
+  free(layouts);
+}
+
+static void print_quoted(FILE *file, const char *text) {
+  // A spreadsheet would run text that starts like a formula.
+  fputs(text[0] && strchr("=+-@\t\r", text[0]) ? "\"'" : "\"", file);
+  for (; *text; text++) fprintf(file, *text == '"' ? "\"%c" : "%c", *text);
+  fputc('"', file);
+}
+
+static void print_field(FILE *file, const json_t *value) {
+  if (json_is_null(value)) return;
+  char *text = json_dumps(value, JSON_ENCODE_ANY);
+  if (!text) abandon("out of memory");
+  if (json_is_string(value) || json_is_array(value))
+    print_quoted(file, json_is_string(value) ? json_string_value(value) : text);
+  else
+    fputs(text, file);
+  free(text);
+}
+
+void print_csv(FILE *file, const json_t *rows) {
+  json_t *first = json_array_get(rows, 0), *value;
+  const char *field;
+  for (size_t line = 0; first && line <= json_array_size(rows); line++) {
+    const char *separator = "";
+    json_object_foreach(first, field, value) {
+      fputs(separator, file);
+      separator = ",";
+      if (line == 0)
+        fputs(field, file);
+      else
+        print_field(file, json_object_get(json_array_get(rows, line - 1), field));
+    }
+    fputc('\n', file);
+  }
+}
