@@ -86,7 +86,10 @@ bool output_open(Output *output, const char *path) {
 
 void output_discard(Output *output) {
   if (output->stream && output->stream != stdout) fclose(output->stream);
-  if (output->draft) unlink(output->draft), output->draft[0] = 0;
+  if (output->draft) {
+    unlink(output->draft);
+    output->draft[0] = 0;
+  }
   output->stream = NULL;
   output->draft = NULL;
 }

@@ -29,7 +29,8 @@ static void launch_kernels(Ledger *ledger, const Variant *variant, Application a
   const Operands *op = application.op;
   if (boundaries) {
     Box plane = stored_box(op);
-    plane.first[2] = 0, plane.count[2] = 1;
+    plane.first[2] = 0;
+    plane.count[2] = 1;
     set_boundaries(op, plane);
     charge(ledger, &ledger->times.boundary_ms);
   }

@@ -11,7 +11,10 @@ static Box counted_box(const Run *run) {
   Box box = stored_box(&run->block.op);
   for (int d = 0; d < 2; d++) {
     Span own = span_of(&run->split, ranks.rank, d);
-    if (own.first > 0) box.first[d] += REACH, box.count[d] -= REACH;
+    if (own.first > 0) {
+      box.first[d] += REACH;
+      box.count[d] -= REACH;
+    }
     if (own.first + own.count < run->split.points[d]) box.count[d] -= REACH;
   }
   return box;

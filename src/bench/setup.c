@@ -27,7 +27,8 @@ static bool split_grid(Run *run) {
                      "allows no split of %d x %d points among %d rank(s): mpi.px times mpi.py must "
                      "be the number of ranks, and parts must be 2 or more points wide",
                      s->grid_nx, s->grid_ny, ranks.size);
-  s->mpi_px = split->parts[0], s->mpi_py = split->parts[1];
+  s->mpi_px = split->parts[0];
+  s->mpi_py = split->parts[1];
   if (weak && ranks.size > 1 && run->deck.line[KEY_verify_sum_squares] > 0) {
     s->verify_sum_squares = NAN;
     json_array_append_new(

@@ -20,7 +20,8 @@ static bool take_samples(Run *run, double *series[SERIES]) {
   for (int n = -s->run_warmup; n < s->run_repeats && agree(); n++) {
     Times times = apply_operator(run, &run->block.op, false);
     if (n < 0) continue;
-    series[TOTAL][n] = times.total_ms, series[HALO][n] = times.halo_ms;
+    series[TOTAL][n] = times.total_ms;
+    series[HALO][n] = times.halo_ms;
     for (int kernel = 0; kernel < CLASSIC_KERNELS; kernel++)
       series[KERNELS + kernel][n] = times.kernel_ms[kernel];
   }

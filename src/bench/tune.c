@@ -37,7 +37,8 @@ static double trial_ms(const Run *run, const Variant *variant) {
   double least = apply_locally(run, variant), spent = 0; // the first also loads the code
   for (int tries = 0; tries < 10 && spent < 2; tries++) {
     double ms = apply_locally(run, variant);
-    least = fmin(least, ms), spent += ms;
+    least = fmin(least, ms);
+    spent += ms;
   }
   return reduced(least, MAXIMUM);
 }
@@ -69,9 +70,11 @@ static bool choose_shape(Run *run) {
           (reduced(is_for_study(resources, kernel, run->info.arch), MAXIMUM) > 0) != for_study)
         continue;
       const char *why = kernel->obstacle(&run->block.op);
-      if (reduced(why != NULL, MAXIMUM) > 0)
-        blocked = kernel, obstacle = why;
-      else
+      if (reduced(why != NULL, MAXIMUM) > 0) {
+
+        blocked = kernel;
+        obstacle = why;
+      } else
         fitting[count++] = kernel;
     }
   if (count == 0) return refuse_shape(run, blocked, obstacle);
@@ -84,13 +87,17 @@ static bool choose_shape(Run *run) {
     double ms = trial_ms(run, &run->variant);
     json_array_append_new(trials,
                           json_pack("{ss so}", "kernel", fitting[n]->name, "ms", number(ms)));
-    if (ms < least) least = ms, best = fitting[n];
+    if (ms < least) {
+      least = ms;
+      best = fitting[n];
+    }
   }
   put(run->report, "tuning", trials);
   if (count > 1) fill_block(&run->recipe, &run->block, (Span){LU, 3}, device);
   run->variant.gpu = best;
   name_tile(best, s->kernel_tile);
-  s->kernel_reads = best->reads, s->kernel_min_blocks = best->min_blocks;
+  s->kernel_reads = best->reads;
+  s->kernel_min_blocks = best->min_blocks;
   return true;
 }
 #endif

@@ -42,13 +42,17 @@ static double bound_terms(const Run *run, double (*bounds)[2], int k) {
   int depth = side == TOP ? k : nz - 1 - k, first = k - REACH, last = k + REACH;
   double weight = 4, u = 0, coefficient = 0;
   if (run->recipe.closed[side] && depth < CLOSURE_PLANES) {
-    first = side == TOP ? -1 : nz - CLOSURE_REACH, last = first + CLOSURE_REACH;
+    first = side == TOP ? -1 : nz - CLOSURE_REACH;
+    last = first + CLOSURE_REACH;
     for (int m = 0; m < CLOSURE_REACH; m++)
       for (int q = 0; q < CLOSURE_REACH; q++)
         weight += fabs(run->closures[side].second[m][depth][q]);
   }
-  for (int n = first; n <= last; n++)
-    u = larger(u, bounds[n][0]), coefficient = larger(coefficient, bounds[n][1]);
+  for (int n = first; n <= last; n++) {
+
+    u = larger(u, bounds[n][0]);
+    coefficient = larger(coefficient, bounds[n][1]);
+  }
   return weight * u * coefficient;
 }
 

@@ -140,7 +140,8 @@ static void run_rows(json_t *sweep, const Deck *base, const json_t *axes, const 
     const char *shared[] = {"build", "machine", "ranks", "threads"};
     for (int f = 0; report && !ran && f < COUNT_OF(shared); f++)
       json_object_set(sweep, shared[f], json_object_get(report, shared[f]));
-    ran += report != NULL, wrong += failure.code == CHECK_FAILED;
+    ran += report != NULL;
+    wrong += failure.code == CHECK_FAILED;
     if (!first.code) first = failure;
     failure.code = 0;
     json_decref(report);

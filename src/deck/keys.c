@@ -40,7 +40,10 @@ const Key *nearest_key(const char *name) {
     // The right name in the wrong section counts as one slip.
     int distance = min_int(edit_distance(name, key->name),
                            1 + edit_distance(own_name, strchr(key->name, '.') + 1));
-    if (least < 0 || distance < least) least = distance, nearest = key;
+    if (least < 0 || distance < least) {
+      least = distance;
+      nearest = key;
+    }
   }
   return nearest;
 }

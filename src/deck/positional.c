@@ -91,7 +91,10 @@ static bool read_data_set(Reader *reader, DataSet *set) {
 }
 
 static void take(Deck *deck, KeyNumber key, int *field, long value, int line) {
-  if (deck->line[key] != COMMAND_LINE) *field = (int)value, deck->line[key] = line;
+  if (deck->line[key] != COMMAND_LINE) {
+    *field = (int)value;
+    deck->line[key] = line;
+  }
 }
 
 bool read_positional(Deck *deck) {
@@ -118,7 +121,10 @@ bool read_positional(Deck *deck) {
   // LLNL's program holds the published norm itself, and its scripts look for the error.
   if (deck->line[KEY_verify_sum_squares] != COMMAND_LINE &&
       deck->line[KEY_problem_dataset] != COMMAND_LINE && s->grid_nx == 745 && s->grid_ny == 745 &&
-      s->grid_nz == 18 && closures == BOTH_CLOSED)
-    s->verify_sum_squares = 202.0512747393526638, deck->line[KEY_verify_sum_squares] = chosen.line;
+      s->grid_nz == 18 && closures == BOTH_CLOSED) {
+
+    s->verify_sum_squares = 202.0512747393526638;
+    deck->line[KEY_verify_sum_squares] = chosen.line;
+  }
   return true;
 }

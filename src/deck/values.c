@@ -85,7 +85,10 @@ void reset_value(Settings *settings, const Key *key) {
 }
 
 static void trim(const char **text, size_t *length) {
-  while (*length && isspace((unsigned char)**text)) ++*text, --*length;
+  while (*length && isspace((unsigned char)**text)) {
+    ++*text;
+    --*length;
+  }
   while (*length && isspace((unsigned char)(*text)[*length - 1])) --*length;
 }
 
@@ -93,7 +96,8 @@ bool parse_value(Settings *settings, const Key *key, const char *text, const cha
   size_t length = strlen(text);
   trim(&text, &length);
   if (length >= 2 && strchr("\"'", text[0]) && text[length - 1] == text[0]) {
-    text++, length -= 2;
+    text++;
+    length -= 2;
     trim(&text, &length);
   }
   if (length > LONGEST_TEXT)

@@ -16,7 +16,10 @@ POINTWISE void move_halos_run(const HaloArguments *a, int column, int count, int
         buffer[n] = *value;
       else
         *value = a->move == UNPACK ? buffer[n] : NAN;
-      if (++x == p->width) x = 0, y++;
+      if (++x == p->width) {
+        x = 0;
+        y++;
+      }
     }
   }
 }

@@ -13,9 +13,15 @@ bool choose_parts(Split *split, int size) {
     }
     // Ties go to the smaller px, whose halos are whole rows.
     double cuts = (parts[0] - 1.0) * split->points[1] + (parts[1] - 1.0) * split->points[0];
-    if (possible && (!best || cuts < least)) best = px, least = cuts;
+    if (possible && (!best || cuts < least)) {
+      best = px;
+      least = cuts;
+    }
   }
-  if (best) split->parts[0] = best, split->parts[1] = size / best;
+  if (best) {
+    split->parts[0] = best;
+    split->parts[1] = size / best;
+  }
   return best;
 }
 

@@ -60,7 +60,12 @@ static sw4ck_status translate(const sw4ck_problem *p, Operands *op, Closure clos
 
 static Operands last_row(Operands op) {
   ptrdiff_t at = offset_of(&op, 0, op.ny - 1, 0);
-  op.u += at, op.mu += at, op.lambda += at, op.metric += at, op.jacobian += at, op.lu += at;
+  op.u += at;
+  op.mu += at;
+  op.lambda += at;
+  op.metric += at;
+  op.jacobian += at;
+  op.lu += at;
   op.sy += op.ny - 1;
   op.ny = 1;
   return op;

@@ -72,7 +72,9 @@ bool find_fold(const Recipe *recipe, const Block *block, int place[3]) {
     for (int i = block->origin[0] - halo; i < block->origin[0] + block->op.nx + halo; i++)
       for (int k = 0; k < e->nz; k += e->nz - 1)
         if (!(place_of_point(e, i, j, k).zr > 0)) {
-          place[0] = i, place[1] = j, place[2] = k;
+          place[0] = i;
+          place[1] = j;
+          place[2] = k;
           return true;
         }
   return false;

@@ -25,7 +25,12 @@ POINTWISE void fill_like_llnl(const FillArguments *a, int c, int64_t offset, int
     to[n] = sine(a, i) * sine_j * sine_k;
     if (++repeat < shared || n + 1 == count) continue;
     repeat = 0;
-    if (++i == ni) i = 0, row++, sine_j = sine(a, row % nj), sine_k = sine(a, row / nj);
+    if (++i == ni) {
+      i = 0;
+      row++;
+      sine_j = sine(a, row % nj);
+      sine_k = sine(a, row / nj);
+    }
   }
 }
 
@@ -92,7 +97,9 @@ POINTWISE void measure_lu_run(const Block *b, int i, int count, int j, int k, To
   const double *row = b->op.lu + offset_of(&b->op, i, j, k);
   for (int n = 0; n < count; n++) {
     Vec v = load_vec(row + n, b->op.component);
-    totals->sum[0] += v.x * v.x, totals->sum[1] += v.y * v.y, totals->sum[2] += v.z * v.z;
+    totals->sum[0] += v.x * v.x;
+    totals->sum[1] += v.y * v.y;
+    totals->sum[2] += v.z * v.z;
     totals->max[0] = larger(totals->max[0], larger(v.x, larger(v.y, v.z)));
     totals->max[1] = larger(totals->max[1], larger(-v.x, larger(-v.y, -v.z)));
   }

@@ -134,9 +134,13 @@ static bool read_metadata(Parser *p, const char *line) {
   if (item && p->entry_indent == 0) p->entry_indent = indent;
   if (*text && p->entry_indent > 0 && indent <= p->entry_indent) {
     finish_entry(p);
-    if (!item || indent < p->entry_indent) return p->entry_indent = -1, false;
+    if (!item || indent < p->entry_indent) {
+      p->entry_indent = -1;
+      return false;
+    }
     p->entry = json_object();
-    text = item, indent += 2;
+    text = item;
+    indent += 2;
   }
   take_labelled(p->entry, metadata_labels, text);
   if (p->entry && indent == p->entry_indent + 2 &&

@@ -94,7 +94,12 @@ POINTWISE Vec centred_vertical_terms(Site s) {
   real xx[5], yy[5], zz[5], xy[5], xz[5], yz[5];
 #define WEIGHTS_OF(entry)                                                                          \
   second_weights(entry, c[0].entry, c[1].entry, c[2].entry, c[3].entry, c[4].entry)
-  WEIGHTS_OF(xx), WEIGHTS_OF(yy), WEIGHTS_OF(zz), WEIGHTS_OF(xy), WEIGHTS_OF(xz), WEIGHTS_OF(yz);
+  WEIGHTS_OF(xx);
+  WEIGHTS_OF(yy);
+  WEIGHTS_OF(zz);
+  WEIGHTS_OF(xy);
+  WEIGHTS_OF(xz);
+  WEIGHTS_OF(yz);
 #undef WEIGHTS_OF
   load_line(u, u_at(s), s.op->plane, s.op->component);
   UNROLL

@@ -22,7 +22,10 @@ POINTWISE int best_pieces(Cutting c, long marches, long workers) {
   for (int pieces = 1; pieces <= min_int(ceil_div(c.steps, c.shortest), c.most); pieces++) {
     long rounds = (marches * pieces + workers - 1) / workers;
     double cost = ((double)rounds + c.waiting) * (piece_length(c, pieces) + c.start_cost);
-    if (pieces == 1 || cost < least) least = cost, best = pieces;
+    if (pieces == 1 || cost < least) {
+      least = cost;
+      best = pieces;
+    }
   }
   return best;
 }

@@ -37,7 +37,9 @@ POINTWISE Vec load_vec(const double *from, ptrdiff_t component) {
 }
 
 POINTWISE void store_vec(double *to, ptrdiff_t component, Vec v) {
-  store(to, v.x), store(to + component, v.y), store(to + 2 * component, v.z);
+  store(to, v.x);
+  store(to + component, v.y);
+  store(to + 2 * component, v.z);
 }
 
 POINTWISE void load_line(Vec line[5], const double *centre, ptrdiff_t step, ptrdiff_t component) {

@@ -45,12 +45,16 @@ Spectrum estimate_spectrum(Run *run) {
     // (before, W v) must equal (v, W before), which is beta.
     double mismatch = fabs((products.sum[1] / (norm * norm_before) - beta[size]) / alpha[size]);
     if (!(mismatch <= asymmetry)) asymmetry = mismatch;
-    next.weights[0] = 1 / norm, next.weights[1] = alpha[size] / norm,
+    next.weights[0] = 1 / norm;
+    next.weights[1] = alpha[size] / norm;
+
     next.weights[2] = -beta[size] / norm_before;
     norm_before = norm;
     norm = beta[++size] = sqrt(summed(combine_fields(&next, box)).sum[0]);
     if (!(norm > 1e-4 * alpha[0])) break; // a tiny grid has run out of directions
-    w = before, before = v, v = next.result;
+    w = before;
+    before = v;
+    v = next.result;
   }
   Spectrum spectrum = {largest_eigenvalue(alpha, beta, size), asymmetry};
   free(alpha);

@@ -23,7 +23,8 @@ json_t *open_receivers(Receivers *receivers, const Run *run) {
     int k = nearest_plane(e, i, j, s->output_receiver_depth.values[n]);
     json_array_append_new(places, json_pack("{sf sf sf}", "x", i * e->h, "y", j * e->h, "z",
                                             place_of_point(e, i, j, k).z));
-    i -= run->block.origin[0], j -= run->block.origin[1];
+    i -= run->block.origin[0];
+    j -= run->block.origin[1];
     receivers->sample.at[n] =
         i >= 0 && i < op->nx && j >= 0 && j < op->ny ? offset_of(op, i, j, k) : -1;
   }

@@ -31,7 +31,8 @@ static Box piece_of(const Run *run, int rank) {
   Box box = box_of(0, 0, run->recipe.points[2]);
   for (int d = 0; d < 2; d++) {
     Span span = span_of(&run->split, rank, d);
-    box.first[d] = span.first,
+    box.first[d] = span.first;
+
     box.count[d] = min_int(span.count + 1, run->recipe.points[d] - span.first);
   }
   return box;
@@ -68,8 +69,12 @@ static void write_field(FILE *file, Operands op, Box piece, float *row) {
     extract_lu(&(ExtractArguments){op, box, plane}, box);
     device->wait();
     for (const double *from = plane; !failure.code && from < plane + size;) {
-      for (float *to = row; to < row + (ptrdiff_t)3 * piece.count[0]; from++)
-        *to++ = (float)from[0], *to++ = (float)from[size], *to++ = (float)-from[2 * size];
+      for (float *to = row; to < row + (ptrdiff_t)3 * piece.count[0]; from++) {
+
+        *to++ = (float)from[0];
+        *to++ = (float)from[size];
+        *to++ = (float)-from[2 * size];
+      }
       fwrite(row, 3 * sizeof *row, piece.count[0], file);
     }
   }

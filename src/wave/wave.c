@@ -50,7 +50,8 @@ bool prepare_wave(Run *run) {
 
 Times apply_wave_operator(Run *run, double *from, double *to) {
   Operands op = run->block.op;
-  op.u = from, op.lu = to;
+  op.u = from;
+  op.lu = to;
   return apply_operator(run, &op, true);
 }
 
@@ -86,7 +87,8 @@ static bool choose_step(Run *run, Wave *wave) {
 }
 
 static void account(Wave *wave, Times times) {
-  wave->halo_ms += times.halo_ms, wave->boundary_ms += times.boundary_ms;
+  wave->halo_ms += times.halo_ms;
+  wave->boundary_ms += times.boundary_ms;
   for (int kernel = 0; kernel < CLASSIC_KERNELS; kernel++)
     wave->stencil_ms += times.kernel_ms[kernel];
 }
@@ -106,7 +108,8 @@ static double take_step(Run *run, Wave *wave) {
   double energy = step_field(&step, moving_box(&run->block.op)).sum[0];
   device->mark(1);
   wave->update_ms += device->elapsed_ms(0, 1);
-  wave->previous = wave->u, wave->u = step.previous;
+  wave->previous = wave->u;
+  wave->u = step.previous;
   wave->taken++;
   return reduced(energy, SUM);
 }

@@ -25,7 +25,8 @@ POINTWISE Vec exact_solution(const Earth *e, double x, double y, double z, doubl
 
 POINTWISE Vec shape_at(const ShapeArguments *a, int i, int j, int k) {
   const Earth *e = &a->earth;
-  i += a->block.origin[0], j += a->block.origin[1];
+  i += a->block.origin[0];
+  j += a->block.origin[1];
   if (a->shape == NOISE) {
     uint64_t position = scramble(scramble(k) + j) + i;
     return vec(random_value(0, 0, position) - 1, random_value(0, 1, position) - 1,
@@ -134,7 +135,9 @@ DEFINE_PASS(combine_fields, CombineArguments, true)
 
 POINTWISE void sample_field_run(const SampleArguments *a, int i, int count, int j, int k,
                                 Totals *totals) {
-  (void)j, (void)k, (void)totals;
+  (void)j;
+  (void)k;
+  (void)totals;
   for (ptrdiff_t n = i; n < i + count; n++)
     store_vec(a->to + 3 * n, 1,
               a->at[n] < 0 ? vec_zero() : load_vec(a->op.u + a->at[n], a->op.component));

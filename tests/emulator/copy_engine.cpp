@@ -61,8 +61,11 @@ void await_boxes(Arrivals *arrivals, int round) {
   do let_others_run();
   while (*arrivals == (Arrivals)round && announced_bytes < 0);
   if (*arrivals > (Arrivals)round) return;
-  for (const Request &request : requests)
-    deliver(request), announced_bytes -= 8L * request.values();
+  for (const Request &request : requests) {
+
+    deliver(request);
+    announced_bytes -= 8L * request.values();
+  }
   require(announced_bytes == 0 && *arrivals == (Arrivals)round,
           "the bytes announced are not those requested");
   requests.clear();

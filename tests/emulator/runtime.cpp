@@ -21,14 +21,18 @@ hipError_t hipMalloc(void **memory, size_t bytes) {
   return hipSuccess;
 }
 
-hipError_t hipFree(void *memory) { return free(memory), hipSuccess; }
+hipError_t hipFree(void *memory) {
+  free(memory);
+  return hipSuccess;
+}
 
 hipError_t hipMemGetInfo(size_t *free, size_t *total) {
   return give(free, *total = setting("EMULATED_MEGABYTES", 256) << 20);
 }
 
 hipError_t hipMemcpyAsync(void *to, const void *from, size_t bytes, int, hipStream_t) {
-  return memcpy(to, from, bytes), hipSuccess;
+  memcpy(to, from, bytes);
+  return hipSuccess;
 }
 
 hipError_t hipEventCreate(hipEvent_t *event) {

@@ -61,7 +61,9 @@ static void all_agree_with_the_direct_formula(void **state) {
       assert_lu_near(&c, expected, all[n].name);
       runs[n]++;
     }
-    free(before), free(expected), free_case(&c);
+    free(before);
+    free(expected);
+    free_case(&c);
   }
   for (int n = 0; n < count; n++) assert_in_range(runs[n], CASES / 8, CASES);
 }
@@ -75,7 +77,9 @@ static void gpu_kernels_stay_within_two_ghost_planes(void **state) {
     for (const GpuKernel *k = sw4ck_fused_kernels(); k->name; k++, restore_lu(&c, before))
       if (apply(&(Variant){.gpu = k}, &c, (Part){ALL_TILES, {{0}}}))
         assert_lu_near(&c, expected, k->name);
-    free(before), free(expected), free_case(&c);
+    free(before);
+    free(expected);
+    free_case(&c);
   }
 }
 
@@ -104,11 +108,14 @@ static void assert_parts_make_the_whole(const Variant *v, Case *c, Part part, bo
   assert_true(apply(v, c, part));
   assert_int_equal(memcmp(c->problem.lu, before, bytes) != 0, has_inner);
   set_halo(c, &part, u);
-  part.tiles = OUTER_TILES, apply(v, c, part);
+  part.tiles = OUTER_TILES;
+  apply(v, c, part);
   assert_lu_near(c, expected, v->gpu ? v->gpu->name : v->cpu->name);
   assert_memory_equal(c->problem.lu, whole, bytes);
   restore_lu(c, before);
-  free(before), free(whole), free(u);
+  free(before);
+  free(whole);
+  free(u);
 }
 
 static void inner_tiles_need_no_halo_and_outer_ones_do_the_rest(void **state) {
@@ -120,7 +127,8 @@ static void inner_tiles_need_no_halo_and_outer_ones_do_the_rest(void **state) {
   for (const GpuKernel *k = sw4ck_fused_kernels(); k->name; k++)
     if (!k->obstacle(&c.op))
       assert_parts_make_the_whole(&(Variant){.gpu = k}, &c, all_pending, true, expected);
-  free(expected), free_case(&c);
+  free(expected);
+  free_case(&c);
 
   const struct {
     int size[3];
@@ -139,7 +147,8 @@ static void inner_tiles_need_no_halo_and_outer_ones_do_the_rest(void **state) {
     for (int width = 0; sw4ck_cpu_kernels(width); width++)
       assert_parts_make_the_whole(&(Variant){.cpu = sw4ck_cpu_kernels(width)}, &c, on_cpu[n].part,
                                   on_cpu[n].has_inner, expected);
-    free(expected), free_case(&c);
+    free(expected);
+    free_case(&c);
   }
 }
 
@@ -155,16 +164,20 @@ static void cpu_tiles_meet_without_a_seam_on_any_number_of_threads(void **state)
     double *before = copy_lu(&c), *expected = expected_lu(&c);
     for (int width = 0; sw4ck_cpu_kernels(width); width++) {
       const Variant v = {.cpu = sw4ck_cpu_kernels(width)};
-      omp_set_num_threads(1), apply(&v, &c, (Part){ALL_TILES, {{0}}});
+      omp_set_num_threads(1);
+      apply(&v, &c, (Part){ALL_TILES, {{0}}});
       assert_lu_near(&c, expected, v.cpu->name);
       double *alone = copy_lu(&c);
       restore_lu(&c, before);
-      omp_set_num_threads(5), apply(&v, &c, (Part){ALL_TILES, {{0}}});
+      omp_set_num_threads(5);
+      apply(&v, &c, (Part){ALL_TILES, {{0}}});
       assert_memory_equal(c.problem.lu, alone, lu_bytes(&c));
       restore_lu(&c, before);
       free(alone);
     }
-    free(before), free(expected), free_case(&c);
+    free(before);
+    free(expected);
+    free_case(&c);
   }
   omp_set_num_threads(threads);
 }

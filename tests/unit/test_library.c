@@ -14,7 +14,9 @@ static void host_and_device_agree_with_the_direct_formula(void **state) {
     restore_lu(&c, before);
     assert_int_equal(sw4ck_apply_device(&c.problem, NULL), SW4CK_OK);
     assert_lu_near(&c, expected, "device");
-    free(before), free(expected), free_case(&c);
+    free(before);
+    free(expected);
+    free_case(&c);
   }
 }
 
@@ -41,7 +43,8 @@ static void threads_may_use_different_tables_at_once(void **state) {
     pthread_join(threads[n], &failed);
     assert_null(failed);
     assert_lu_near(&cases[n], expected[n], "a thread");
-    free(expected[n]), free_case(&cases[n]);
+    free(expected[n]);
+    free_case(&cases[n]);
   }
 }
 
@@ -70,7 +73,8 @@ static void bad_problems_are_refused_untouched(void **state) {
   ASSERT_REFUSED(p.computed.last[2]--, SW4CK_TOO_FEW_PLANES);
   ASSERT_REFUSED(p.update = (sw4ck_update)3, SW4CK_BAD_UPDATE);
   assert_memory_equal(c.problem.lu, before, lu_bytes(&c));
-  free(before), free_case(&c);
+  free(before);
+  free_case(&c);
 }
 
 int main(void) {

@@ -78,7 +78,10 @@ static Vec slope_of(const Site &s, ptrdiff_t step) {
 static Vec gathered(const Site &s, ptrdiff_t step, Vec sum) {
   Vec u[5], f[5];
   Stiffness c[5];
-  for (int d = 0; d < 5; d++) f[d] = input_vec(), c[d] = {input(), input()};
+  for (int d = 0; d < 5; d++) {
+    f[d] = input_vec();
+    c[d] = {input(), input()};
+  }
   load_line(u, u_at(s), step, s.op->component);
   return vec_mad(input(), vec_mad(FLUX_FACTOR, slope(f), second_difference(c, u)), sum);
 }

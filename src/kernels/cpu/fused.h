@@ -16,8 +16,8 @@ static Span piece_of(Span whole, int pieces, int n, int unit) {
 }
 
 // Every thread calls this.
-static void share_columns(Tile *t, const Application *application, const End ends[2], Span x,
-                          Span y) {
+static void share_columns(Tile *t, const Application *application,
+                          const OrientedClosure closures[2], Span x, Span y) {
   if (x.count == 0 || y.count == 0) return;
   int tiles_i = ceil_div(x.count, WIDTH);
   int tiles_k = max_int(1, ceil_div(t->op.nz - 2 * REACH, DEPTH - 2 * REACH));
@@ -34,9 +34,11 @@ static void share_columns(Tile *t, const Application *application, const End end
       for (int i = 0; i < tiles_i; i++) {
         if (!t->work) continue;
         Span along_i = piece_of(x, tiles_i, i, LANES), along_j = piece_of(y, tiles_j, j, 1);
-        t->i = along_i.first, t->width = along_i.count;
-        t->j = along_j.first, t->height = along_j.count;
-        plan_planes(t, ends, piece_of((Span){0, t->op.nz}, tiles_k, k, 1));
+        t->i = along_i.first;
+        t->width = along_i.count;
+        t->j = along_j.first;
+        t->height = along_j.count;
+        plan_planes(t, closures, piece_of((Span){0, t->op.nz}, tiles_k, k, 1));
         march_tile(t, application);
       }
 }
@@ -48,7 +50,7 @@ static Span inner_span(int points, const bool pending[2], int edge, int fewest) 
   return inner.count == points || inner.count >= fewest ? inner : (Span){0, 0};
 }
 
-static void share_part(Tile *t, const Application *application, const End ends[2]) {
+static void share_part(Tile *t, const Application *application, const OrientedClosure closures[2]) {
   const Part *part = &application->part;
   Span all_x = {0, t->op.nx}, all_y = {0, t->op.ny};
   int tile_width = piece_of(all_x, ceil_div(all_x.count, WIDTH), 0, LANES).count;
@@ -56,14 +58,14 @@ static void share_part(Tile *t, const Application *application, const End ends[2
   Span y = inner_span(all_y.count, part->pending[1], REACH, WIDTH);
   int x_end = x.first + x.count, y_end = y.first + y.count;
   if (part->tiles == INNER_TILES) {
-    share_columns(t, application, ends, x, y);
+    share_columns(t, application, closures, x, y);
   } else if (part->tiles == ALL_TILES || x.count == 0 || y.count == 0) {
-    share_columns(t, application, ends, all_x, all_y);
+    share_columns(t, application, closures, all_x, all_y);
   } else {
-    share_columns(t, application, ends, (Span){0, x.first}, all_y);
-    share_columns(t, application, ends, (Span){x_end, all_x.count - x_end}, all_y);
-    share_columns(t, application, ends, x, (Span){0, y.first});
-    share_columns(t, application, ends, x, (Span){y_end, all_y.count - y_end});
+    share_columns(t, application, closures, (Span){0, x.first}, all_y);
+    share_columns(t, application, closures, (Span){x_end, all_x.count - x_end}, all_y);
+    share_columns(t, application, closures, x, (Span){0, y.first});
+    share_columns(t, application, closures, x, (Span){y_end, all_y.count - y_end});
   }
 }
 
@@ -77,17 +79,20 @@ static void clear_work_space(double *memory, const Operands *op) {
 
 static bool fused(const Application *application) {
   const Operands *op = application->op;
-  End ends[2];
+  OrientedClosure closures[2];
   for (int side = TOP; side <= BOTTOM; side++)
-    prepare_end(&ends[side], &application->closures[side], side, op->nz);
+    orient_closure(&closures[side], &application->closures[side], side, op->nz);
   bool complete = true;
 #pragma omp parallel reduction(&& : complete)
   {
     Tile t = tile_over(op);
     double *memory = aligned_alloc(sizeof(double) * MARGIN, sizeof(double) * WORK_SPACE);
     complete = memory;
-    if (memory) clear_work_space(memory, op), t.work = memory + MARGIN;
-    share_part(&t, application, ends);
+    if (memory) {
+      clear_work_space(memory, op);
+      t.work = memory + MARGIN;
+    }
+    share_part(&t, application, closures);
     free(memory);
   }
   return complete;

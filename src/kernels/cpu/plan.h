@@ -3,21 +3,22 @@
 
 #include "kernels/cpu/tile.h"
 
-static void prepare_end(End *end, const Closure *closure, int side, int nz) {
-  *end = (End){.tables = *closure, .side = side};
+static void orient_closure(OrientedClosure *oriented, const Closure *closure, int side, int nz) {
+  *oriented = (OrientedClosure){.tables = *closure, .side = side};
   if (side == BOTTOM) {
-    end->first_source = nz - CLOSURE_REACH, end->first_target = nz - CLOSURE_PLANES;
+    oriented->first_source = nz - CLOSURE_REACH;
+    oriented->first_target = nz - CLOSURE_PLANES;
     enum { K = CLOSURE_PLANES - 1, Q = CLOSURE_REACH - 1 };
     for (int k = 0; k <= K; k++) {
-      end->tables.ghost[k] = closure->ghost[K - k];
+      oriented->tables.ghost[k] = closure->ghost[K - k];
       for (int q = 0; q <= Q; q++) {
-        end->tables.first[k][q] = -closure->first[K - k][Q - q];
+        oriented->tables.first[k][q] = -closure->first[K - k][Q - q];
         for (int m = 0; m <= Q; m++)
-          end->tables.second[m][k][q] = closure->second[Q - m][K - k][Q - q];
+          oriented->tables.second[m][k][q] = closure->second[Q - m][K - k][Q - q];
       }
     }
   }
-  scale_closure(&end->tables);
+  scale_closure(&oriented->tables);
 }
 
 static Tile tile_over(const Operands *op) {
@@ -28,30 +29,31 @@ static Tile tile_over(const Operands *op) {
     t.streams[LU + c] = op->lu + c * op->component - rows;
   }
   for (int c = 0; c < 4; c++) t.streams[METRIC + c] = (double *)op->metric + c * op->component;
-  t.streams[MU] = (double *)op->mu, t.streams[LAMBDA] = (double *)op->lambda;
+  t.streams[MU] = (double *)op->mu;
+  t.streams[LAMBDA] = (double *)op->lambda;
   t.streams[JACOBIAN] = (double *)op->jacobian - rows;
   return t;
 }
 
 POINTWISE bool holds(Span span, int n) { return n >= span.first && n < span.first + span.count; }
 
-static Feed plan_feed(const End *end, int k, ptrdiff_t plane) {
-  ptrdiff_t m = k - end->first_source, lines = CLOSURE_LINES + end->side * PER_CLOSURE;
-  Feed feed = {.end = end,
-               .table = end->tables.second[m],
-               .column = -m * ROW,
-               .sums = (ptrdiff_t)(end->first_target - k) * ROW + SUMS,
-               .lines = lines,
-               .diagonal = lines + DIAGONALS + m * PITCH,
-               .is_last = m == CLOSURE_REACH - 1};
+static ClosureSource plan_closure_source(const OrientedClosure *oriented, int k, ptrdiff_t plane) {
+  ptrdiff_t m = k - oriented->first_source, lines = CLOSURE_LINES + oriented->side * PER_CLOSURE;
+  ClosureSource source = {.oriented = oriented,
+                          .table = oriented->tables.second[m],
+                          .column = -m * ROW,
+                          .sums = (ptrdiff_t)(oriented->first_target - k) * ROW + ROW_SUMS,
+                          .lines = lines,
+                          .diagonal = lines + DIAGONALS + m * PITCH,
+                          .is_last = m == CLOSURE_REACH - 1};
   for (int n = 0; n < CLOSURE_PLANES; n++)
-    feed.flux_weights[n] = flux_weight(&end->tables, n, (int)m);
-  if (end->side == TOP && m == 0) feed.ghost = -plane;
-  if (end->side == BOTTOM && feed.is_last) feed.ghost = plane;
-  return feed;
+    source.flux_weights[n] = flux_weight(&oriented->tables, n, (int)m);
+  if (oriented->side == TOP && m == 0) source.ghost = -plane;
+  if (oriented->side == BOTTOM && source.is_last) source.ghost = plane;
+  return source;
 }
 
-static void plan_planes(Tile *t, const End ends[2], Span targets) {
+static void plan_planes(Tile *t, const OrientedClosure closures[2], Span targets) {
   int after = targets.first + targets.count;
   bool closed[2] = {t->op.closed[TOP] && targets.first == 0,
                     t->op.closed[BOTTOM] && after == t->op.nz};
@@ -62,13 +64,17 @@ static void plan_planes(Tile *t, const End ends[2], Span targets) {
     Plane *plane = &t->planes[t->sources++];
     *plane = (Plane){.k = k, .is_target = holds(targets, k)};
     for (int d = 0; d < 5; d++) plane->centred |= holds(centred, k + d - REACH) << d;
-    Feed *feed = plane->feeds;
-    for (const End *end = ends; end < ends + 2; end++) {
-      if (!closed[end->side] || !holds((Span){end->first_source, CLOSURE_REACH}, k)) continue;
-      *feed = plan_feed(end, k, t->op.plane);
-      if (holds((Span){end->first_target, CLOSURE_PLANES}, k))
-        plane->slope = end->tables.first[k - end->first_target], plane->column = feed->column;
-      feed++;
+    ClosureSource *source = plane->as_source;
+    for (const OrientedClosure *oriented = closures; oriented < closures + 2; oriented++) {
+      if (!closed[oriented->side] || !holds((Span){oriented->first_source, CLOSURE_REACH}, k))
+        continue;
+      *source = plan_closure_source(oriented, k, t->op.plane);
+      if (holds((Span){oriented->first_target, CLOSURE_PLANES}, k)) {
+
+        plane->slope = oriented->tables.first[k - oriented->first_target];
+        plane->column = source->column;
+      }
+      source++;
     }
   }
 }

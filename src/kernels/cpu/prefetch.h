@@ -13,25 +13,29 @@ enum { LEAD = 24, SHORT_ROW = 128, SHORT_ROWS_LEAD = 128, SHORT_ROWS_TOGETHER = 
 typedef struct {
   ptrdiff_t source, target; // in the streams; J and lu have their own, as some planes lack them
   bool is_distant;          // too far ahead to wait in the first cache
-} Later;
+} Prefetch;
 
 typedef struct {
   int y, plane, row, rows_together; // the next row to ask for
   int span;                         // of a row's vectors, with one more at each end
   int lead;                         // how much of the next row a visit asks for
-  Later rows[2];                    // the rest of one row, and the start of the next
+  Prefetch rows[2];                 // the rest of one row, and the start of the next
 } Lookahead;
 
 POINTWISE void advance(Lookahead *ahead, const Tile *t) {
   const Plane *plane = &t->planes[ahead->plane];
-  Later *rows = ahead->rows;
-  rows[0].source = rows[1].source + ahead->span, rows[0].target = rows[1].target + ahead->span;
+  Prefetch *rows = ahead->rows;
+  rows[0].source = rows[1].source + ahead->span;
+  rows[0].target = rows[1].target + ahead->span;
   rows[1].source =
       offset_of(&t->op, t->i + ahead->lead - ahead->span, t->j + ahead->y + ahead->row, plane->k);
   if (plane->is_target) rows[1].target = rows[1].source;
   if (++ahead->row < ahead->rows_together) return;
   ahead->row = 0;
-  if (++ahead->plane == t->sources) ahead->plane = 0, ahead->y += ahead->rows_together;
+  if (++ahead->plane == t->sources) {
+    ahead->plane = 0;
+    ahead->y += ahead->rows_together;
+  }
 }
 
 static Lookahead start_lookahead(const Tile *t, int y) {
@@ -49,18 +53,21 @@ static Lookahead start_lookahead(const Tile *t, int y) {
 }
 
 // What the visit to x asks for; x runs from -LANES to the vector past the row.
-POINTWISE Later later_than(const Lookahead *ahead, int x) {
-  Later later = ahead->rows[x + LANES + ahead->lead >= ahead->span];
-  later.source += x, later.target += x;
-  OPAQUE(later.source);
-  OPAQUE(later.target);
-  return later;
+POINTWISE Prefetch prefetch_for(const Lookahead *ahead, int x) {
+  Prefetch prefetch = ahead->rows[x + LANES + ahead->lead >= ahead->span];
+  prefetch.source += x;
+  prefetch.target += x;
+  OPAQUE(prefetch.source);
+  OPAQUE(prefetch.target);
+  return prefetch;
 }
 
-POINTWISE void prefetch_each(const Tile *t, int first, int end, Later later, bool is_distant) {
+POINTWISE void prefetch_each(const Tile *t, int first, int end, Prefetch prefetch,
+                             bool is_distant) {
   UNROLL
   for (int stream = first; stream < end; stream++) {
-    const double *value = t->streams[stream] + (stream < JACOBIAN ? later.source : later.target);
+    const double *value =
+        t->streams[stream] + (stream < JACOBIAN ? prefetch.source : prefetch.target);
     if (is_distant)
       __builtin_prefetch(value, 0, 2);
     else
@@ -69,9 +76,9 @@ POINTWISE void prefetch_each(const Tile *t, int first, int end, Later later, boo
 }
 
 // One branch for all the streams.
-POINTWISE void prefetch_streams(const Tile *t, int first, int end, Later later) {
-  if (later.is_distant)
-    prefetch_each(t, first, end, later, true);
+POINTWISE void prefetch_streams(const Tile *t, int first, int end, Prefetch prefetch) {
+  if (prefetch.is_distant)
+    prefetch_each(t, first, end, prefetch, true);
   else
-    prefetch_each(t, first, end, later, false);
+    prefetch_each(t, first, end, prefetch, false);
 }

@@ -6,43 +6,44 @@
 #include <omp.h>
 
 // Fp and Cp in the halo, from x to `end`.
-POINTWISE void publish_halo(const Tile *t, const Plane *plane, Place row, Role role, int x,
+POINTWISE void publish_halo(const Tile *t, const Plane *plane, Cursor row, Role role, int x,
                             int end) {
   for (; x < end; x += LANES) {
-    Place p = moved_along(row, x);
+    Cursor p = moved_along(row, x);
     Vec dq = along_j(t, p).slope, dr = along_k(plane, p, role == CLOSED).slope;
     publish_p(p, point_on(t, p), dq, dr);
   }
 }
 
 // Brings in row y + 2, from x to `end`.
-POINTWISE void stage(const Tile *t, Place row, int x, int end) {
-  for (; x < end; x += LANES) set(row.rows[0] + x, incoming_u(t, moved_along(row, x)));
+POINTWISE void stage(const Tile *t, Cursor row, int x, int end) {
+  for (; x < end; x += LANES) write_lines(row.rows[0] + x, incoming_u(t, moved_along(row, x)));
 }
 
-POINTWISE void visit_row(const Tile *t, const Plane *plane, const Place *row,
+POINTWISE void visit_row(const Tile *t, const Plane *plane, const Cursor *row,
                          const Lookahead *ahead, Role role) {
   enum { LAG = LANES > REACH ? LANES : REACH }; // until a point's right neighbours are published
   const int width = t->width;
   bool gathers = role != BEYOND && role != RIM;
-  prefetch_streams(t, U, COMPONENTS, later_than(ahead, -LANES));
+  prefetch_streams(t, U, COMPONENTS, prefetch_for(ahead, -LANES));
   if (gathers) publish_halo(t, plane, *row, role, -REACH, 0);
-  Place p = *row;
+  Cursor p = *row;
   int x = 0;
   for (; x < width; x += LANES, p = moved_along(p, LANES)) {
     if (role != RIM) p.incoming = p.at;
-    visit_vector(t, plane, p, later_than(ahead, x), role, width - x);
+    visit_vector(t, plane, p, prefetch_for(ahead, x), role, width - x);
     if (gathers && x >= LAG) gather_p(p, -LAG);
   }
   end_of_part();
-  prefetch_streams(t, U, COMPONENTS, later_than(ahead, x));
+  prefetch_streams(t, U, COMPONENTS, prefetch_for(ahead, x));
   if (gathers) publish_halo(t, plane, *row, role, x, width + REACH);
-  stage(t, *row, -REACH, 0), stage(t, *row, x, width + REACH);
+  stage(t, *row, -REACH, 0);
+  stage(t, *row, x, width + REACH);
   for (int behind = min_int(x, LAG); gathers && behind > 0; behind -= LANES) gather_p(p, -behind);
 }
 
 #define DEFINE_VISIT(name, role)                                                                   \
-  __attribute__((noinline)) static void name(const Tile *t, const Plane *plane, const Place *row,  \
+  __attribute__((noinline)) static void name(const Tile *t, const Plane *plane, const Cursor *row, \
                                              const Lookahead *ahead) {                             \
     visit_row(t, plane, row, ahead, role);                                                         \
   }
@@ -52,15 +53,15 @@ DEFINE_VISIT(visit_closed, CLOSED)
 DEFINE_VISIT(visit_beyond, BEYOND)
 DEFINE_VISIT(visit_rim, RIM)
 
-__attribute__((noinline)) static void finish_row(const Tile *t, const Place *row,
-                                                 const Feed *feed) {
-  Place p = *row;
-  for (int x = 0; x < t->width; x += LANES, p = moved_along(p, LANES)) finish_closure(p, feed);
+__attribute__((noinline)) static void finish_row(const Tile *t, const Cursor *row,
+                                                 const ClosureSource *source) {
+  Cursor p = *row;
+  for (int x = 0; x < t->width; x += LANES, p = moved_along(p, LANES)) finish_closure(p, source);
 }
 
-static void stage_row(const Tile *t, const Place *row, const Lookahead *ahead) {
+static void stage_row(const Tile *t, const Cursor *row, const Lookahead *ahead) {
   for (int x = -LANES; x < ahead->span - LANES; x += LANES)
-    prefetch_streams(t, U, MU, later_than(ahead, x));
+    prefetch_streams(t, U, MU, prefetch_for(ahead, x));
   stage(t, *row, -REACH, t->width + REACH);
 }
 
@@ -73,7 +74,7 @@ static void visit_slab(Tile *t, int y, Lookahead *ahead) {
     double sy = op->sy[t->j + max_int(0, min_int(y + d - REACH, t->height - 1))];
     t->share_weights[d] = splat(sy * (d == REACH ? OWN_SHARE : d % 2 ? 1 : FAR_SHARE));
   }
-  Place row = {.lines = t->work, .at = offset_of(op, t->i, t->j + y, t->planes[0].k)};
+  Cursor row = {.lines = t->work, .at = offset_of(op, t->i, t->j + y, t->planes[0].k)};
   for (int d = 0; d < SLABS; d++)
     row.rows[d] = t->work + LINES + (ptrdiff_t)((unsigned)(y + d - REACH) % SLABS) * SLAB;
   for (const Plane *plane = t->planes; plane < t->planes + t->sources; plane++) {
@@ -91,15 +92,15 @@ static void visit_slab(Tile *t, int y, Lookahead *ahead) {
       visit_interior(t, plane, &row, ahead);
     else
       visit_centred(t, plane, &row, ahead);
-    for (const Feed *feed = plane->feeds; inside && feed->end; feed++)
-      if (feed->is_last) finish_row(t, &row, feed);
+    for (const ClosureSource *source = plane->as_source; inside && source->oriented; source++)
+      if (source->is_last) finish_row(t, &row, source);
     row.at += op->plane;
     for (int d = 0; d < SLABS; d++) row.rows[d] += ROW;
   }
 }
 
 static void march_tile(Tile *t, const Application *application) {
-  for (int x = -REACH; x < t->width + REACH; x++) t->work[SX + x] = t->op.sx[t->i + x];
+  for (int x = -REACH; x < t->width + REACH; x++) t->work[STRETCH_X + x] = t->op.sx[t->i + x];
   int first = -2 * REACH; // two slabs to bring in the halo, and then its own two
   Lookahead ahead = start_lookahead(t, first);
   for (int y = first; y < t->height + REACH; y++) {

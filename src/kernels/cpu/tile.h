@@ -12,7 +12,7 @@ enum {
   PITCH = WIDTH + 3 * MARGIN, // an odd number of cache lines
   VEC = 3 * PITCH,
   // A row of a plane is its u, and then its sums.
-  SUMS = VEC,
+  ROW_SUMS = VEC,
   ROW = 2 * VEC,
   // A slab is one row of every plane. Row y + 2 takes the place of row y - 2.
   SLAB = MOST_SOURCES * ROW,
@@ -21,8 +21,8 @@ enum {
 
 // The lines that serve the row being visited.
 enum {
-  SX = 0,
-  P_FLUX = SX + PITCH,
+  STRETCH_X = 0,
+  P_FLUX = STRETCH_X + PITCH,
   P_ALONG = P_FLUX + VEC,
   P_ACROSS = P_ALONG + PITCH,
   CLOSURE_LINES = P_ACROSS + PITCH, // for each closure, Cr(1) u(0) and then each source's d
@@ -37,17 +37,17 @@ enum { WORK_SPACE = LINES + SLABS * SLAB + REACH * ROW };
 typedef struct {
   Closure tables;
   int side, first_source, first_target;
-} End;
+} OrientedClosure;
 
 // How a plane serves as a closure's source m. Offsets are from its row, or from the lines.
 typedef struct {
-  const End *end; // NULL after a plane's last
+  const OrientedClosure *oriented; // NULL after a plane's last
   const double (*table)[CLOSURE_REACH];
   double flux_weights[CLOSURE_PLANES];
   ptrdiff_t column, sums, lines, diagonal;
   ptrdiff_t ghost; // in u; 0 unless this is the boundary
   bool is_last;
-} Feed;
+} ClosureSource;
 
 // What a visit to one of the tile's planes must do.
 typedef struct {
@@ -56,7 +56,7 @@ typedef struct {
   unsigned centred;    // a bit for each of the planes k - 2 to k + 2 that is a centred target
   const double *slope; // on a closure plane: its row of B, and the offset of the column
   ptrdiff_t column;
-  Feed feeds[3];
+  ClosureSource as_source[3];
 } Plane;
 enum { ALL_CENTRED = 31 };
 
@@ -80,13 +80,15 @@ typedef struct {
   double *rows[SLABS]; // y - 2 to y + 1
   ptrdiff_t at;
   ptrdiff_t incoming; // `at`, unless row y + 2 is past the halo
-} Place;
+} Cursor;
 
 // Keeps the compiler from giving each line a pointer of its own, for which it has no registers.
 #define OPAQUE(variable) __asm__("" : "+r"(variable))
 
-POINTWISE Place moved_along(Place p, ptrdiff_t x) {
-  p.lines += x, p.at += x, p.incoming += x;
+POINTWISE Cursor moved_along(Cursor p, ptrdiff_t x) {
+  p.lines += x;
+  p.at += x;
+  p.incoming += x;
   OPAQUE(p.lines);
   OPAQUE(p.at);
   UNROLL
@@ -106,14 +108,14 @@ POINTWISE double *based_at(const double *pointer) {
 // Keeps the compiler from loading early what it would only have to spill.
 POINTWISE void end_of_part(void) { __asm__ volatile("" ::: "memory"); }
 
-POINTWISE Vec get(const double *lines) { return load_vec(lines, PITCH); }
-POINTWISE void set(double *lines, Vec v) { store_vec(lines, PITCH, v); }
+POINTWISE Vec read_lines(const double *lines) { return load_vec(lines, PITCH); }
+POINTWISE void write_lines(double *lines, Vec v) { store_vec(lines, PITCH, v); }
 
 POINTWISE real read_stream(const Tile *t, int stream, ptrdiff_t at) {
   return load(t->streams[stream] + at);
 }
 
-POINTWISE Vec incoming_u(const Tile *t, Place p) {
+POINTWISE Vec incoming_u(const Tile *t, Cursor p) {
   return vec(read_stream(t, U, p.incoming), read_stream(t, U + 1, p.incoming),
              read_stream(t, U + 2, p.incoming));
 }

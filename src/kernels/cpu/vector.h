@@ -14,11 +14,11 @@ typedef enum {
   RIM,      // on a row before or after the tile, which gives only shares along j
 } Role;
 
-POINTWISE Point point_on(const Tile *t, Place p) {
+POINTWISE Point point_on(const Tile *t, Cursor p) {
   Medium m = {read_stream(t, MU, p.at),         read_stream(t, LAMBDA, p.at),
               read_stream(t, METRIC, p.at),     read_stream(t, METRIC + 1, p.at),
               read_stream(t, METRIC + 2, p.at), read_stream(t, METRIC + 3, p.at)};
-  return make_point(m, load(p.lines + SX), t->sy, 1);
+  return make_point(m, load(p.lines + STRETCH_X), t->sy, 1);
 }
 
 typedef struct {
@@ -31,36 +31,37 @@ POINTWISE Differences differences_at(const double *centre, ptrdiff_t step) {
   return (Differences){slope(f), middle_difference(f)};
 }
 
-POINTWISE void load_along_j(Vec u[5], const Tile *t, Place p) {
+POINTWISE void load_along_j(Vec u[5], const Tile *t, Cursor p) {
   UNROLL
-  for (int d = 0; d < SLABS; d++) u[d] = get(p.rows[d]);
+  for (int d = 0; d < SLABS; d++) u[d] = read_lines(p.rows[d]);
   u[SLABS] = incoming_u(t, p);
 }
 
-POINTWISE Differences along_j(const Tile *t, Place p) {
+POINTWISE Differences along_j(const Tile *t, Cursor p) {
   Vec u[5];
   load_along_j(u, t, p);
   return (Differences){slope(u), middle_difference(u)};
 }
 
-POINTWISE Differences along_k(const Plane *plane, Place p, bool closed) {
+POINTWISE Differences along_k(const Plane *plane, Cursor p, bool closed) {
   if (!closed) return differences_at(p.rows[REACH], ROW);
   Vec column[CLOSURE_REACH];
   load_column(column, based_at(p.rows[REACH] + plane->column), ROW, PITCH);
   return (Differences){.slope = table_row(plane->slope, column)};
 }
 
-POINTWISE void publish_p(Place p, Point point, Vec dq, Vec dr) {
+POINTWISE void publish_p(Cursor p, Point point, Vec dq, Vec dr) {
   Stiffness c = horizontal_stiffness(point, STIFFNESS_UNIT);
-  store(p.lines + P_ALONG, c.along), store(p.lines + P_ACROSS, c.across);
-  set(p.lines + P_FLUX, horizontal_flux(point, dq, dr));
+  store(p.lines + P_ALONG, c.along);
+  store(p.lines + P_ACROSS, c.across);
+  write_lines(p.lines + P_FLUX, horizontal_flux(point, dq, dr));
 }
 
 // gcc would load the vector for each use, and it spans two cache lines.
 POINTWISE real load_once(const double *from) { return *(const volatile unaligned_real *)from; }
 
-// Adds the terms along i, x points from the place.
-POINTWISE void gather_p(Place p, ptrdiff_t x) {
+// Adds the terms along i, x points from the cursor.
+POINTWISE void gather_p(Cursor p, ptrdiff_t x) {
   const double *lines = p.lines + x;
   double *row = p.rows[REACH] + x;
   Stiffness c[5];
@@ -72,17 +73,17 @@ POINTWISE void gather_p(Place p, ptrdiff_t x) {
   load_line(u, row, 1, PITCH);
   Vec second = second_difference(c, u);
   Vec terms = vec_mad(splat(FLUX_FACTOR), differences_at(lines + P_FLUX, 1).slope, second);
-  set(row + SUMS, vec_mad(load(lines + SX), terms, get(row + SUMS)));
+  write_lines(row + ROW_SUMS, vec_mad(load(lines + STRETCH_X), terms, read_lines(row + ROW_SUMS)));
 }
 
 // A component at a time: three loads followed by three stores take four times as long on Zen.
-POINTWISE void update_streams(const Tile *t, Place p, sw4ck_update update, Vec change, int count) {
+POINTWISE void update_streams(const Tile *t, Cursor p, sw4ck_update update, Vec change, int count) {
   update_lu(update, t->streams[LU] + p.at, change.x, count);
   update_lu(update, t->streams[LU + 1] + p.at, change.y, count);
   update_lu(update, t->streams[LU + 2] + p.at, change.z, count);
 }
 
-POINTWISE void write_vector(const Tile *t, Place p, Vec sum, int count) {
+POINTWISE void write_vector(const Tile *t, Cursor p, Vec sum, int count) {
   Vec change = vec_scale(t->to_lu / read_stream(t, JACOBIAN, p.at), sum);
   if (__builtin_expect(count >= LANES && t->op.update != SW4CK_ASSIGN, true))
     update_streams(t, p, SW4CK_ADD, change, LANES);
@@ -90,14 +91,14 @@ POINTWISE void write_vector(const Tile *t, Place p, Vec sum, int count) {
     update_streams(t, p, t->op.update, change, count);
 }
 
-POINTWISE Vec with_share(const Tile *t, Place p, int offset, Vec share) {
+POINTWISE Vec with_share(const Tile *t, Cursor p, int offset, Vec share) {
   return vec_mad(t->share_weights[REACH + offset], swap_xy(share),
-                 get(p.rows[REACH + offset] + SUMS));
+                 read_lines(p.rows[REACH + offset] + ROW_SUMS));
 }
 
 // Completes row y - 2 and starts row y + 2 in its place. Gives the sum of the vector's own row.
 // The stiffness and the flux have x and y swapped.
-POINTWISE Vec scatter_along_j(const Tile *t, Place p, Stiffness c, Vec flux, Vec middle,
+POINTWISE Vec scatter_along_j(const Tile *t, Cursor p, Stiffness c, Vec flux, Vec middle,
                               int count) {
   Vec u[5];
   load_along_j(u, t, p);
@@ -106,17 +107,18 @@ POINTWISE Vec scatter_along_j(const Tile *t, Place p, Stiffness c, Vec flux, Vec
   Vec across = stiffness_mad(c, swap_xy(middle), flux);
   Vec behind = stiffness_mad(c, one_sided_difference(-1, u), signed_by(-1, flux));
   Vec ahead = stiffness_mad(c, one_sided_difference(1, u), signed_by(1, flux));
-  set(p.rows[0], incoming);
-  set(p.rows[REACH - 1] + SUMS, with_share(t, p, -1, near_share(-1, behind, across)));
-  set(p.rows[REACH + 1] + SUMS, with_share(t, p, 1, near_share(1, ahead, across)));
+  write_lines(p.rows[0], incoming);
+  write_lines(p.rows[REACH - 1] + ROW_SUMS, with_share(t, p, -1, near_share(-1, behind, across)));
+  write_lines(p.rows[REACH + 1] + ROW_SUMS, with_share(t, p, 1, near_share(1, ahead, across)));
   Vec own = with_share(t, p, 0, vec_add(behind, ahead)), complete = with_share(t, p, -2, behind);
-  set(p.rows[0] + SUMS, vec_scale(t->share_weights[REACH + 2], swap_xy(ahead)));
+  write_lines(p.rows[0] + ROW_SUMS, vec_scale(t->share_weights[REACH + 2], swap_xy(ahead)));
   if (t->completes_row) write_vector(t, p, complete, count);
   return own;
 }
 
 // Gives shares to the planes in `centred`, as Plane has it, and returns `own` with its own.
-POINTWISE Vec scatter_along_k(Place p, RankOne c, Vec flux, Vec middle, unsigned centred, Vec own) {
+POINTWISE Vec scatter_along_k(Cursor p, RankOne c, Vec flux, Vec middle, unsigned centred,
+                              Vec own) {
   double *row = p.rows[REACH];
   Vec u[5], across = rank_one_mad(c, middle, flux);
   UNROLL
@@ -125,35 +127,36 @@ POINTWISE Vec scatter_along_k(Place p, RankOne c, Vec flux, Vec middle, unsigned
     if (!(centred >> REACH & 1) && !has_near && !has_far) continue;
     load_line(u, row, ROW, PITCH);
     Vec far = vertical_far(side, c, flux, u);
-    double *near_sum = row + (SUMS + side * ROW), *far_sum = row + (SUMS + 2 * side * ROW);
-    if (has_far) set(far_sum, vec_mad(splat(FAR_SHARE), far, get(far_sum)));
-    if (has_near) set(near_sum, vec_add(get(near_sum), near_share(side, far, across)));
+    double *near_sum = row + (ROW_SUMS + side * ROW), *far_sum = row + (ROW_SUMS + 2 * side * ROW);
+    if (has_far) write_lines(far_sum, vec_mad(splat(FAR_SHARE), far, read_lines(far_sum)));
+    if (has_near)
+      write_lines(near_sum, vec_add(read_lines(near_sum), near_share(side, far, across)));
     own = vec_mad(splat(OWN_SHARE), far, own);
   }
   return own;
 }
 
 // All but the gathering. The prefetches are spread out, since each holds up the loads behind it.
-POINTWISE void visit_vector(const Tile *t, const Plane *plane, Place p, Later later, Role role,
-                            int count) {
+POINTWISE void visit_vector(const Tile *t, const Plane *plane, Cursor p, Prefetch prefetch,
+                            Role role, int count) {
   Differences r = along_k(plane, p, role == CLOSED || (role == RIM && plane->slope)),
               q = along_j(t, p);
   Vec dp = differences_at(p.rows[REACH], 1).slope, dq = q.slope, dr = r.slope;
-  prefetch_streams(t, METRIC, JACOBIAN, later);
+  prefetch_streams(t, METRIC, JACOBIAN, prefetch);
   Point point = point_on(t, p), swapped = swap_directions(point);
   if (role != BEYOND && role != RIM) publish_p(p, point, dq, dr);
   Vec fq = horizontal_flux(swapped, swap_xy(dp), swap_xy(dr)), fr = vertical_flux(point, dp, dq);
   Stiffness cq = horizontal_stiffness(swapped, STIFFNESS_UNIT);
   RankOne cr = vertical_stiffness(point, STIFFNESS_UNIT);
-  prefetch_streams(t, U, METRIC, later);
+  prefetch_streams(t, U, METRIC, prefetch);
   end_of_part();
 
   Vec own = vec_zero();
   if (role == BEYOND)
-    set(p.rows[0], incoming_u(t, p));
+    write_lines(p.rows[0], incoming_u(t, p));
   else
     own = scatter_along_j(t, p, cq, fq, q.middle, count);
-  prefetch_streams(t, JACOBIAN, COMPONENTS, later);
+  prefetch_streams(t, JACOBIAN, COMPONENTS, prefetch);
   if (role == RIM) return;
   end_of_part();
 
@@ -164,10 +167,10 @@ POINTWISE void visit_vector(const Tile *t, const Plane *plane, Place p, Later la
   else if (plane->centred)
     scatter_along_k(p, cr, fr, differences_at(p.rows[REACH], ROW).middle,
                     plane->centred & ~(1 << REACH), own);
-  if (role != BEYOND) set(p.rows[REACH] + SUMS, own);
+  if (role != BEYOND) write_lines(p.rows[REACH] + ROW_SUMS, own);
   if (role == INTERIOR) return;
-  for (const Feed *feed = plane->feeds; feed->end; feed++) {
+  for (const ClosureSource *source = plane->as_source; source->oriented; source++) {
     end_of_part();
-    scatter_to_closure(t, p, feed, cr, fr);
+    scatter_to_closure(t, p, source, cr, fr);
   }
 }

@@ -90,7 +90,8 @@ template <class T> hipError_t describe_arrays(FusedArguments &a, const Operands 
     a.lu[c] = op.lu + c * op.component - first;
   }
   if constexpr (T::BY_ENGINE) {
-    a.plane_rows = (int)(op.plane / op.row), a.component_rows = (int)(op.component / op.row);
+    a.plane_rows = (int)(op.plane / op.row);
+    a.component_rows = (int)(op.component / op.row);
     a.misaligned = 0;
     for (int c = 0; c < 3; c++) a.misaligned |= is_misaligned(a.u[c]) << c;
     for (int f = 0; f < MEDIUM_FIELDS; f++) a.misaligned |= is_misaligned(a.medium[f]) << (3 + f);

@@ -125,10 +125,17 @@ template <class T> DEVICE void write_target(const March<T> &m, int n, Vec terms,
   Vec change = increment(m.arrays.op.update, terms, SUM_UNIT * jacobian);
   unsigned at = m.own.at + n * m.step;
   double *x = m.arrays.lu[0] + at, *y = m.arrays.lu[1] + at, *z = m.arrays.lu[2] + at;
-  if (m.arrays.op.update == SW4CK_ASSIGN)
-    *x = change.x, *y = change.y, *z = change.z;
-  else
-    add_to_global(x, change.x), add_to_global(y, change.y), add_to_global(z, change.z);
+  if (m.arrays.op.update == SW4CK_ASSIGN) {
+
+    *x = change.x;
+    *y = change.y;
+    *z = change.z;
+  } else {
+
+    add_to_global(x, change.x);
+    add_to_global(y, change.y);
+    add_to_global(z, change.z);
+  }
 }
 
 template <Zone ZONE, class T> DEVICE void slide_down(March<T> &m) {
@@ -150,7 +157,8 @@ DEVICE void visit_source(March<T> &m, ClosureState &state, int n) {
   if (goes_on) request_source(m, n + 1, incoming, ROLE != TRAILING && wanted, m.ring[5]);
   if (goes_on && ZONE != CLOSURE_ZONE) request_jacobian(m, n + 1 - REACH);
 
-  settle(m.own.at), settle(m.rim.at);
+  settle(m.own.at);
+  settle(m.rim.at);
   auto &flux = m.shared.exchange[n & 1].flux;
   if (ROLE == TARGET && m.on_rim) flux.set(m.rim_cell, rim_flux<ZONE>(m, n));
   end_of_part();

@@ -139,7 +139,10 @@ template <class T> DEVICE void start_march(March<T> &m) {
   }
   if (!T::BY_ENGINE) assign_roles(m);
   request_source(m, 0, 0, m.segment.closed ? CLOSURE_REACH : REACH + 1, m.shared.ring);
-  if (T::BY_ENGINE) assign_roles(m), __syncthreads();
+  if (T::BY_ENGINE) {
+    assign_roles(m);
+    __syncthreads();
+  }
 }
 
 template <class T> DEVICE void await_source(March<T> &m, int n) {

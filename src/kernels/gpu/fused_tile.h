@@ -141,10 +141,12 @@ template <class T> DEVICE void assign_roles(March<T> &m) {
   m.on_rim = thread < T::RIM;
   m.rim_along_q = thread >= T::P_RIM;
   if (!m.rim_along_q) {
-    x = thread % (2 * REACH), y = thread / (2 * REACH);
+    x = thread % (2 * REACH);
+    y = thread / (2 * REACH);
     x += x < REACH ? -REACH : T::WIDTH - REACH;
   } else if (m.on_rim) {
-    x = (thread - T::P_RIM) % T::WIDTH, y = (thread - T::P_RIM) / T::WIDTH;
+    x = (thread - T::P_RIM) % T::WIDTH;
+    y = (thread - T::P_RIM) / T::WIDTH;
     y += y < REACH ? -REACH : T::HEIGHT - REACH;
   }
   m.rim = column_at(m, x, y, !m.rim_along_q);

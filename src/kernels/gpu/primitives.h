@@ -35,7 +35,8 @@ static inline hipError_t allow_shared_bytes(const void *kernel, int bytes) {
 #ifdef __CUDACC__
   return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
 #else
-  (void)kernel, (void)bytes;
+  (void)kernel;
+  (void)bytes;
   return hipSuccess;
 #endif
 }
