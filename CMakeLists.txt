@@ -24,9 +24,11 @@ include_directories(src)
 add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
 # Products fuse only where the source says so: see src/stencil/real.h.
 set(HOST_FLAGS -ffp-contract=off -fno-math-errno)
-add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${HOST_FLAGS};-Wall;-Wextra>")
+add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${HOST_FLAGS};-Wall;-Wextra>"
+  $<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>)
 
 include(cmake/Gpu.cmake)
+include(cmake/Kernels.cmake)
 include(cmake/Library.cmake)
 if(ENABLE_PROGRAM)
   include(cmake/Program.cmake)

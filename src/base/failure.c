@@ -16,6 +16,14 @@ bool fail(int code, const char *format, ...) {
   return false;
 }
 
+Failure take_failure(void) {
+  Failure taken = failure;
+  failure.code = 0;
+  return taken;
+}
+
+int exit_code(void) { return failure.code == DOES_NOT_FIT ? MACHINE_FAILED : failure.code; }
+
 void abandon(const char *message) {
   fprintf(stderr, "sw4ck: %s\n", message);
   if (end_other_ranks) end_other_ranks(MACHINE_FAILED);
@@ -26,4 +34,15 @@ void *allocate(size_t count, size_t size) {
   void *memory = calloc(count ? count : 1, size);
   if (!memory) abandon("out of memory");
   return memory;
+}
+
+void *reallocate(void *memory, size_t bytes) {
+  memory = realloc(memory, bytes);
+  if (!memory) abandon("out of memory");
+  return memory;
+}
+
+void *append_item(void **items, int *count, size_t size) {
+  if ((*count & (*count - 1)) == 0) *items = reallocate(*items, size * (*count ? 2L * *count : 1));
+  return (char *)*items + size * (*count)++;
 }

@@ -1,8 +1,7 @@
 // Files that are read whole, and written whole or not at all.
 #pragma once
 
-#include <limits.h>
-#include <stdbool.h>
+#include "base/paths.h"
 #include <stdio.h>
 
 // The text of a file of at most `megabytes`, to be freed; NULL after a failure.
@@ -10,9 +9,12 @@ char *read_text(const char *path, int megabytes);
 
 typedef struct {
   FILE *stream;
-  char path[PATH_MAX];
-  char *draft; // the file being written, or NULL for standard output, a pipe or a device
+  Path path;
+  const char *draft; // the file being written, or NULL for a stream
 } Output;
+
+// Makes a failed write an error and not a signal, and keeps files off the standard descriptors.
+void protect_outputs(void);
 
 // The path "-" is standard output.
 bool output_open(Output *output, const char *path);
@@ -21,4 +23,3 @@ void output_discard(Output *output);
 
 // Finds out now whether output_open() would work later.
 bool output_possible(const char *path);
-bool same_file(const char *a, const char *b);

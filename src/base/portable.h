@@ -33,6 +33,8 @@
 
 #define QUOTED(name) #name
 #define TEXT_OF(macro) QUOTED(macro)
+#define PASTED(a, b) a##b
+#define JOINED(a, b) PASTED(a, b)
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 POINTWISE int min_int(int a, int b) { return a < b ? a : b; }

@@ -1,5 +1,4 @@
 #include "bench/apply.h"
-#include "wave/wave_passes.h"
 
 // Marks cut the device's queue into intervals, and each is added to one of the times.
 typedef struct {
@@ -19,37 +18,35 @@ static Times settle_ledger(Ledger *ledger) {
   return ledger->times;
 }
 
-bool kernel_runs(const Variant *variant, const Operands *op, int kernel) {
-  if (!variant->classic) return kernel == 0;
-  return (variant->only < 0 || variant->only == kernel) && classic_planes(op, kernel).count > 0;
+bool stage_runs(Selection selection, const Operands *op, int stage) {
+  return stage < selection.kernel->stage_count && selection.stages >> stage & 1 &&
+         planes_of(op, selection.kernel->stages[stage].planes).count > 0;
 }
 
-static void launch_kernels(Ledger *ledger, const Variant *variant, Application application,
-                           bool boundaries) {
-  const Operands *op = application.op;
-  if (boundaries) {
-    Box plane = stored_box(op);
-    plane.first[2] = 0;
-    plane.count[2] = 1;
-    set_boundaries(op, plane);
+static void launch_stages(Ledger *ledger, Selection selection, Application application,
+                          void (*set_boundaries)(const Operands *op)) {
+  if (set_boundaries) {
+    set_boundaries(application.op);
     charge(ledger, &ledger->times.boundary_ms);
   }
-  for (int kernel = 0; kernel < CLASSIC_KERNELS; kernel++) {
-    if (!kernel_runs(variant, op, kernel)) continue;
-    device->launch(variant, kernel, &application);
-    charge(ledger, &ledger->times.kernel_ms[kernel]);
+  for (int stage = 0; stage < MOST_STAGES; stage++) {
+    if (!stage_runs(selection, application.op, stage)) continue;
+    device->launch(&selection.kernel->stages[stage], &application);
+    charge(ledger, &ledger->times.stage_ms[stage]);
   }
 }
 
-double apply_locally(const Run *run, const Variant *variant) {
+double apply_locally(const Run *run, Selection selection, sw4ck_update update) {
   Ledger ledger = {0};
+  Operands op = run->block.op;
+  op.update = update;
   device->mark(0);
-  launch_kernels(&ledger, variant, (Application){.op = &run->block.op, .closures = run->closures},
-                 false);
+  launch_stages(&ledger, selection, (Application){.op = &op, .closures = run->closures}, NULL);
   return settle_ledger(&ledger).total_ms;
 }
 
-Times apply_operator(Run *run, const Operands *op, bool boundaries) {
+Times apply_operator(const Run *run, const Operands *op,
+                     void (*set_boundaries)(const Operands *op)) {
   Ledger ledger = {0};
   Application application = {.op = op, .closures = run->closures};
   double *u = (double *)op->u, *halo_ms = &ledger.times.halo_ms;
@@ -59,11 +56,14 @@ Times apply_operator(Run *run, const Operands *op, bool boundaries) {
     // A CPU must post its messages before it computes; a GPU must be given its work first.
     if (!device->is_gpu) halo_send(run->halo);
     charge(&ledger, halo_ms);
-    if (ranks.size > 1 && !run->variant.classic) {
+    if (ranks.size > 1 && run->selection.kernel->takes_parts) {
       // Ghost values next to the halo come out wrong here, and are set again before they are read.
-      Application inner = {op,   run->closures, halo_part(run->halo, INNER_TILES),
-                           NULL, halo_poll,     run->halo};
-      launch_kernels(&ledger, &run->variant, inner, boundaries);
+      Application inner = {.op = op,
+                           .closures = run->closures,
+                           .part = halo_part(run->halo, INNER_TILES),
+                           .poll = halo_poll,
+                           .poll_argument = run->halo};
+      launch_stages(&ledger, run->selection, inner, set_boundaries);
       application.part = halo_part(run->halo, OUTER_TILES);
     }
     if (device->is_gpu) {
@@ -73,9 +73,9 @@ Times apply_operator(Run *run, const Operands *op, bool boundaries) {
     halo_receive(run->halo, u);
     charge(&ledger, halo_ms);
   }
-  launch_kernels(&ledger, &run->variant, application, boundaries);
+  launch_stages(&ledger, run->selection, application, set_boundaries);
   Times times = settle_ledger(&ledger);
   times.halo_ms += halo_polling_ms(run->halo);
-  times.kernel_ms[0] -= halo_polling_ms(run->halo);
+  times.stage_ms[0] -= halo_polling_ms(run->halo);
   return times;
 }

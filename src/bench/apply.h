@@ -5,16 +5,17 @@
 
 typedef struct {
   double total_ms;
-  double halo_ms;                    // what the exchange added to the total
-  double boundary_ms;                // in wave mode
-  double kernel_ms[CLASSIC_KERNELS]; // fused has one
+  double halo_ms;     // what the exchange added to the total
+  double boundary_ms; // in wave mode
+  double stage_ms[MOST_STAGES];
 } Times;
 
-// `boundaries` sets the wave problem's boundary values of op->u first.
-Times apply_operator(Run *run, const Operands *op, bool boundaries);
+// `set_boundaries`, unless NULL, sets the boundary values of op->u once its halos are there.
+Times apply_operator(const Run *run, const Operands *op,
+                     void (*set_boundaries)(const Operands *op));
 
 // Without an exchange; gives the time in ms.
-double apply_locally(const Run *run, const Variant *variant);
+double apply_locally(const Run *run, Selection selection, sw4ck_update update);
 
-// Whether the variant has work for this one of its kernels.
-bool kernel_runs(const Variant *variant, const Operands *op, int kernel);
+// Whether the stage is selected, and has planes on this grid.
+bool stage_runs(Selection selection, const Operands *op, int stage);

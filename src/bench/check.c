@@ -1,8 +1,8 @@
-// The norms of one update and of L u alone, and the verdict on both.
+#include "bench/check.h"
 #include "bench/apply.h"
-#include "bench/verify.h"
-#include "problem/fill_passes.h"
-#include "report/json.h"
+#include "bench/cross_check.h"
+#include "bench/judge.h"
+#include "problem/read_passes.h"
 
 #define NORM_TOLERANCE 1e-12
 
@@ -21,63 +21,70 @@ static Box counted_box(const Run *run) {
 }
 
 static Totals measure(const Run *run, Box box) {
-  Totals totals = measure_lu(&run->block, box);
+  Totals totals = measure_lu(&run->block.op, box);
   reduce_all(totals.sum, SUMS, SUM);
   reduce_all(totals.max, MAXIMA, MAXIMUM);
   return totals;
 }
 
-static void apply_and_verify(Run *run, sw4ck_update update, Comparison *worst) {
+static bool is_judging(const Run *run, const Verdict *verdict) {
+  return run->settings->verify_points != NO_POINTS && holds_so_far(verdict);
+}
+
+static void apply_and_judge(const Run *run, const Recipe *recipe, sw4ck_update update,
+                            Verdict *verdict) {
   Operands op = run->block.op;
   op.update = update;
-  halo_poison(run->halo, component_of(&run->block, U));
-  apply_operator(run, &op, false);
-  if (run->deck.settings.verify_points == NO_POINTS || !run->verified) return;
-  Comparison found = verify_points(run, update);
-  *worst = (Comparison){found.points, found.wrong, fmax(worst->max_error, found.max_error)};
+  halo_poison(run->halo, (double *)op.u);
+  apply_operator(run, &op, NULL);
+  if (is_judging(run, verdict)) judge_points(run, recipe, update, verdict);
 }
 
-static void check_sum_squares(Run *run, double sum_squares, json_t *verify) {
-  double expected = run->deck.settings.verify_sum_squares;
-  if (!isfinite(sum_squares)) fail_check(run, json_string("lu holds NaN or infinity"));
-  if (isnan(expected)) return;
-  put(verify, "expected_sum_squares", number(expected));
-  put(verify, "sum_squares_error", number((sum_squares - expected) / expected));
+// Added to lu, L u can be too small to show its errors, so it is checked alone too.
+static void assign_and_judge(const Run *run, const Recipe *recipe, Verdict *verdict) {
+  if (run->selection.stages != ALL_STAGES) fill_block(&run->block, recipe, LU_FIELD);
+  apply_and_judge(run, recipe, SW4CK_ASSIGN, verdict);
+}
+
+// A fill may have arrays that are equal, constant or zero, and so may its tables.
+static void check_on_noise(Run *run, Verdict *verdict) {
+  Recipe noise = run->recipe;
+  noise.fill = NOISE;
+  noise.seed += 1 << 20; // past the deck's seeds
+  fill_block(&run->block, &noise, ALL_FIELDS);
+  apply_and_judge(run, &noise, run->block.op.update, verdict);
+  if (holds_so_far(verdict)) cross_check(run, &noise, verdict);
+  if (!holds_so_far(verdict)) return;
+  const ClosureTables own[] = {run->tables[TOP], run->tables[BOTTOM]};
+  use_tables(run, (ClosureTables[]){noisy_tables(own[TOP], noise.seed),
+                                    noisy_tables(own[BOTTOM], noise.seed + 1)});
+  assign_and_judge(run, &noise, verdict);
+  use_tables(run, own);
+}
+
+static void check_sum_squares(double sum_squares, double expected, Verdict *verdict) {
+  if (!isfinite(sum_squares)) add_text(&verdict->failures, "lu holds NaN or infinity");
+  verdict->sum_squares_error = (sum_squares - expected) / expected;
   if (fabs(sum_squares - expected) > NORM_TOLERANCE * expected)
-    fail_check(run, json_sprintf("the sum of squares is %.17g, not %.17g", sum_squares, expected));
+    add_text(&verdict->failures, "the sum of squares is %.17g, not %.17g", sum_squares, expected);
 }
 
-bool check_operator(Run *run) {
+bool check_operator(Run *run, Norms *norms, Verdict *verdict) {
   const Operands *op = &run->block.op;
   Box computed = box_of(op->nx, op->ny, op->nz);
-  json_t *verify = json_pack("{sn s[]}", "passed", "failures");
-  put(run->report, "verify", verify);
-  Comparison worst = {0};
+  if (is_judging(run, verdict)) check_on_noise(run, verdict);
 
-  apply_and_verify(run, op->update, &worst);
+  fill_block(&run->block, &run->recipe, ALL_FIELDS);
+  apply_and_judge(run, &run->recipe, op->update, verdict);
   Totals whole = measure(run, counted_box(run));
-  double checksum = reduced(hash_lu(&run->block, computed).sum[0], SUM);
-  double sum_squares = whole.sum[0] + whole.sum[1] + whole.sum[2];
-  // Added to lu, L u can be too small to show its errors, so it is checked alone too.
-  if (op->update != SW4CK_ASSIGN) {
-    if (run->variant.only >= 0) fill_block(&run->recipe, &run->block, (Span){LU, 3}, device);
-    apply_and_verify(run, SW4CK_ASSIGN, &worst);
-  }
+  *norms = (Norms){.sum_squares = whole.sum[0] + whole.sum[1] + whole.sum[2],
+                   .min = -whole.max[1],
+                   .max = whole.max[0],
+                   .checksum = reduced(hash_lu(&run->block, computed).sum[0], SUM)};
+  if (op->update != SW4CK_ASSIGN) assign_and_judge(run, &run->recipe, verdict);
   Totals alone = measure(run, computed);
-  check_sum_squares(run, sum_squares, verify);
-
-  json_t *l2 = run->variant.only >= 0
-                   ? json_null()
-                   : json_pack("[ooo]", number(sqrt(alone.sum[0])), number(sqrt(alone.sum[1])),
-                               number(sqrt(alone.sum[2])));
-  put(run->report, "norms",
-      json_pack("{so so so so sI}", "sum_squares", number(sum_squares), "min",
-                number(-whole.max[1]), "max", number(whole.max[0]), "l2_lu", l2, "checksum",
-                (json_int_t)checksum));
-  if (worst.points > 0) {
-    put(verify, "points", json_integer((json_int_t)worst.points));
-    put(verify, "wrong_values", json_integer((json_int_t)worst.wrong));
-    put(verify, "max_error", number(worst.max_error));
-  }
-  return true;
+  for (int c = 0; c < 3; c++)
+    norms->l2_lu[c] = run->selection.stages == ALL_STAGES ? sqrt(alone.sum[c]) : NAN;
+  check_sum_squares(norms->sum_squares, run->settings->verify_sum_squares, verdict);
+  return agree();
 }

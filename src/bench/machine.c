@@ -1,124 +1,103 @@
-// Chooses each rank's back end, device and threads.
-#include "bench/run.h"
-#include "domain/cores.h"
-#include "report/devices.h"
-#include "report/json.h"
+#include "bench/machine.h"
+#include "base/failure.h"
+#include "domain/ranks.h"
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-typedef struct {
-  char host[64], id[32];
-  int device, sharers;
-  CoreShare cores;
-} Seat;
+static const char *build_option(int backend) { return backend == HIP ? "HIP" : "CUDA"; }
 
-static bool choose_backend(Run *run) {
-  Settings *s = &run->deck.settings;
+static int built_backend(void) {
   const Device *gpu = gpu_device();
-  int built = !gpu ? CPU : strcmp(gpu->backend, "hip") == 0 ? HIP : CUDA;
+  return !gpu ? CPU : strcmp(gpu->backend, "hip") == 0 ? HIP : CUDA;
+}
+
+int choose_backend(const Deck *deck, Texts *notes) {
+  int asked = deck->settings.run_backend;
+  const Device *gpu = gpu_device();
+  int built = built_backend();
   device = &cpu_device;
-  if (s->run_backend > CPU && s->run_backend != built)
-    return deck_fail(&run->deck, KEY_run_backend,
-                     "is not in this build; configure with -DENABLE_%s=ON",
-                     s->run_backend == HIP ? "HIP" : "CUDA");
-  if (gpu && s->run_backend != CPU) {
+  if (asked > CPU && asked != built) {
+    deck_fail(deck, KEY_run_backend, "is not in this build; configure with -DENABLE_%s=ON",
+              build_option(asked));
+  } else if (gpu && asked != CPU) {
     const char *why = "";
     bool seen = gpu->count(&why) > 0;
-    if (reduced(seen, MAXIMUM) > 0 || s->run_backend != UNSET) {
+    if (reduced(seen, MAXIMUM) > 0 || asked != UNSET) {
       device = gpu;
       if (!seen) fail(MACHINE_FAILED, "no %s device: %s", gpu->backend, why);
     } else {
-      json_array_append_new(
-          run->notes,
-          json_sprintf("running on the CPU, since there is no %s device: %s", gpu->backend, why));
+      add_text(notes, "running on the CPU, since there is no %s device: %s", gpu->backend, why);
     }
   }
-  s->run_backend = device->is_gpu ? built : CPU;
-  return agree();
+  return !agree() ? UNSET : device->is_gpu ? built : CPU;
 }
 
-static int open_device(Run *run) {
-  const char *why;
-  int count = device->count(&why), asked = run->deck.settings.run_device;
-  int index = asked == UNSET ? ranks.node_rank % count : asked;
-  if (index >= count) {
-    char *list = device_list_as_text();
-    fail(BAD_INPUT, "run.device = %d, but the %s back end has %d device(s):\n%s", asked,
-         device->backend, count, list);
+static void refuse_index(int asked, int count) {
+  char *list = new_text("%s", "");
+  for (int index = 0; index < count; index++) {
+    DeviceInfo info;
+    device->describe(index, &info);
+    char *longer = new_text("%s\n  %d: %s (%s)", list, index, info.name, info.arch);
     free(list);
+    list = longer;
+  }
+  fail(BAD_INPUT, "run.device = %d, but the %s back end has %d device(s):%s", asked,
+       device->backend, count, list);
+  free(list);
+}
+
+static int open_device(const Settings *s, DeviceInfo *info) {
+  const char *why;
+  int count = device->count(&why);
+  int index = s->run_device == UNSET ? ranks.node_rank % count : s->run_device;
+  if (index >= count) {
+    refuse_index(index, count);
     return index;
   }
   device->open(index);
-  device->describe(index, &run->info);
-  if (!run->info.has_code)
+  device->describe(index, info);
+  if (!info->has_code)
     fail(MACHINE_FAILED, "this build has no code for %s (%s); add that to CMAKE_%s_ARCHITECTURES",
-         run->info.name, run->info.arch, run->deck.settings.run_backend == HIP ? "HIP" : "CUDA");
+         info->name, info->arch, build_option(built_backend()));
   return index;
 }
 
-static bool check_halo_path(const Run *run) {
-  if (run->deck.settings.mpi_halo != DEVICE_HALO) return true;
-  if (!device->is_gpu) return deck_fail(&run->deck, KEY_mpi_halo, "= device needs a GPU back end");
+static bool check_halo_path(const Deck *deck) {
+  if (deck->settings.mpi_halo != DEVICE_HALO) return true;
+  if (!device->is_gpu) return deck_fail(deck, KEY_mpi_halo, "= device needs a GPU back end");
   return mpi_takes_device_memory(device->backend) ||
-         deck_fail(&run->deck, KEY_mpi_halo,
+         deck_fail(deck, KEY_mpi_halo,
                    "= device, but %s says that it cannot take device pointers; use staged",
                    ranks.library);
 }
 
-static void report_seats(Run *run, const Seat *seats) {
-  json_t *mapping = json_array();
+static void note_sharing(const Seat *seats, Texts *notes) {
   int sharing_devices = 0, sharing_cores = 0;
-  for (int rank = 0; rank < ranks.size; rank++) {
-    const Seat *seat = &seats[rank];
-    json_array_append_new(mapping,
-                          json_pack("{si ss si ss* si}", "rank", rank, "host", seat->host, "device",
-                                    seat->device, "device_id", seat->id[0] ? seat->id : NULL,
-                                    "threads", seat->cores.threads));
+  for (const Seat *seat = seats; seat < seats + ranks.size; seat++) {
     sharing_devices += device->is_gpu && seat->sharers > 1;
     sharing_cores += seat->cores.shares_cores;
   }
-  put(run->report, "mapping", mapping);
   if (sharing_devices)
-    json_array_append_new(
-        run->notes, json_sprintf("%d ranks share a device with another rank", sharing_devices));
-  if (sharing_cores)
-    json_array_append_new(run->notes,
-                          json_sprintf("the threads of %d rank(s) share cores", sharing_cores));
+    add_text(notes, "%d ranks share a device with another rank", sharing_devices);
+  if (sharing_cores) add_text(notes, "the threads of %d rank(s) share cores", sharing_cores);
   if (!device->is_gpu && seats[0].cores.pinned_narrowly)
-    json_array_append_new(run->notes,
-                          json_string("ranks are pinned to part of the node; `srun -c N` or "
-                                      "`mpirun --bind-to none` gives them more threads"));
+    add_text(notes, "ranks are pinned to part of the node; `srun -c N` or "
+                    "`mpirun --bind-to none` gives them more threads");
 }
 
-bool choose_machine(Run *run) {
-  if (!choose_backend(run) || !deck_check_scopes(&run->deck, run->notes) || !check_halo_path(run))
-    return false;
-  static CoreShare cores; // taken once: a sweep would otherwise start from the lowered count
-  if (!cores.threads) cores = take_share_of_cores();
-  Seat seat = {.device = open_device(run), .cores = cores};
+bool open_machine(Machine *machine, const Deck *deck, Texts *notes) {
+  Seat *own = &machine->own;
+  *own = (Seat){.cores = take_share_of_cores()};
+  if (check_halo_path(deck)) own->device = open_device(&deck->settings, &machine->info);
   if (!agree()) return false;
-  gethostname(seat.host, sizeof seat.host - 1);
-  memcpy(seat.id, run->info.id, sizeof seat.id);
-  Seat *seats = gather_on_node(&seat, sizeof seat);
+  gethostname(own->host, sizeof own->host - 1);
+  memcpy(own->id, machine->info.id, sizeof own->id);
+  Seat *neighbours = gather_on_node(own, sizeof *own);
   for (int rank = 0; rank < ranks.node_size; rank++)
-    seat.sharers += strcmp(seats[rank].id, seat.id) == 0;
-  free(seats);
-  run->device_sharers = seat.sharers;
-
-  DeviceInfo cpu;
-  cpu_device.describe(0, &cpu);
-  put(run->report, "backend", json_string(device->backend));
-  put(run->report, "ranks", json_integer(ranks.size));
-  put(run->report, "threads", json_integer(cores.threads));
-  put(run->report, "build", build_as_json());
-  const DeviceInfo *gpu = device->is_gpu ? &run->info : NULL;
-  put(run->report, "machine",
-      json_pack("{ss ss? ss? ss? ss? ss}", "cpu", cpu.name, "device", gpu ? gpu->name : NULL,
-                "arch", gpu ? gpu->arch : NULL, "driver", gpu ? gpu->driver : NULL, "runtime",
-                gpu ? gpu->runtime : NULL, "mpi", ranks.library));
-  seats = gather_all(&seat, sizeof seat);
-  report_seats(run, seats);
-  free(seats);
+    own->sharers += strcmp(neighbours[rank].id, own->id) == 0;
+  free(neighbours);
+  machine->seats = gather_all(own, sizeof *own);
+  note_sharing(machine->seats, notes);
   return true;
 }

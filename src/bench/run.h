@@ -1,39 +1,44 @@
-// One run of a deck. Each phase is collective, gives the same answer on every rank, and adds its
-// part to the report.
+// What the phases of a run work on: this rank's part of the problem, and the kernel. Each phase is
+// collective, and gives the same answer on every rank.
 #pragma once
 
-#include "base/failure.h"
-#include "deck/deck.h"
+#include "bench/machine.h"
 #include "domain/halo.h"
 #include "domain/ranks.h"
 #include "problem/block.h"
+#include "problem/tables.h"
+
+// A kernel, and a bit for each of its stages that is to run.
+typedef struct {
+  const Kernel *kernel;
+  unsigned stages;
+} Selection;
+
+enum { ALL_STAGES = (1 << MOST_STAGES) - 1 };
 
 typedef struct {
-  Deck deck;
-  json_t *report, *notes;
-  DeviceInfo info;
-  int device_sharers; // ranks that use this one's memory
+  double device_bytes, host_bytes; // that this rank needs; all is on the host without a GPU
+} Footprint;
+
+typedef struct {
+  const Deck *deck;
+  const Settings *settings;
+  const Machine *machine;
   Recipe recipe;
   Split split;
+  Footprint footprint;
   Block block;
-  Closure closures[2];
+  ClosureTables tables[2];
+  Closure closures[2]; // the same, as kernels read them
   Halo *halo;
-  Variant variant;
-  bool verified; // no check has failed so far
+  Selection selection;
 } Run;
 
-// The report, or NULL if a failure left none. A failed check leaves both a report and a failure.
-json_t *run_deck(const Deck *deck);
+// Allocates the arrays, but does not fill them.
+bool set_up_run(Run *run, const Deck *deck, const Machine *machine);
+void end_run(Run *run);
 
-bool choose_machine(Run *run); // machine.c
-bool set_up_problem(Run *run); // setup.c
-bool choose_kernels(Run *run); // tune.c
-bool check_operator(Run *run); // check.c
-bool time_operator(Run *run);  // timing.c
-bool propagate_wave(Run *run); // wave.c
-
-// Notes why a check failed, in the report.
-void fail_check(Run *run, json_t *reason);
+void use_tables(Run *run, const ClosureTables tables[2]);
 
 static inline double global_points(const Run *run) {
   return (double)run->recipe.points[0] * run->recipe.points[1] * run->recipe.points[2];

@@ -1,13 +1,16 @@
-// The commands that have a file of their own.
+// The commands, each of which has a file of its own. Each gives its report, or NULL.
 #pragma once
 
 #include "cli/options.h"
 
+json_t *run_command(const Options *options);
 json_t *sweep_command(const Options *options);
-void print_sweep(FILE *file, const json_t *report);
 
 json_t *probe_command(const Options *options);
 void print_probes(FILE *file, const json_t *report);
+
+json_t *devices_command(const Options *options);
+void print_devices(FILE *file, const json_t *report);
 
 json_t *resources_command(const Options *options);
 void print_resources(FILE *file, const json_t *report);

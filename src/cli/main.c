@@ -1,69 +1,61 @@
 // sw4ck: read the command line, do the command, write its report.
+#include "base/failure.h"
 #include "base/files.h"
-#include "bench/run.h"
+#include "base/json.h"
 #include "cli/commands.h"
+#include "cli/outputs.h"
+#include "device/device.h"
 #include "domain/launcher.h"
-#include "report/devices.h"
-#include "report/json.h"
-#include "report/table.h"
+#include "domain/ranks.h"
+#include "report/build.h"
+#include "report/sweep_rows.h"
 #include "report/text.h"
-#include <stdlib.h>
-#include <string.h>
-
-static json_t *run_command(const Options *options) {
-  Deck deck;
-  char *text;
-  json_t *report = NULL;
-  if (load_deck(options, &deck, &text)) {
-    if (options->json && same_file(options->json, deck.settings.output_seismograms))
-      deck_fail(&deck, KEY_output_seismograms, "and --json name the same file");
-    if (agree()) report = run_deck(&deck);
-  }
-  free(text);
-  return report;
-}
-
-static json_t *devices_command(const Options *options) {
-  (void)options;
-  return devices_report();
-}
 
 static const Command commands[] = {
-    {"", "DECK [--set SECTION.KEY=VALUE]... [--json FILE]", "run the deck", "sj", 1, 1, true,
-     run_command, print_run, NULL},
-    {"sweep", "DECK [--vary SECTION.KEY=V1,V2,...]... [--set ...] [--json FILE] [--csv FILE]",
-     "one verified row a configuration", "svjc", 1, 1, true, sweep_command, print_sweep, "rows"},
-    {"resources", "[FILE...] [--warn] [--json FILE] [--csv FILE]",
-     "registers and spills: this binary's, or those in compiler output", "wjc", 0, INT_MAX, false,
-     resources_command, print_resources, "resources"},
-    {"probe", "[--set ...] [--json FILE] [--csv FILE]",
-     "the machine's ceilings; takes run.backend, device, repeats and warmup", "sjc", 0, 0, true,
-     probe_command, print_probes, "probes"},
-    {"devices", "[--json FILE] [--csv FILE]", "back ends and devices found", "jc", 0, 0, false,
-     devices_command, print_devices, "devices"},
+    {.name = "",
+     .arguments = "DECK [--set SECTION.KEY=VALUE]... [--json FILE]",
+     .help = "run the deck",
+     .accepts = "sj",
+     .least_files = 1,
+     .most_files = 1,
+     .uses_mpi = true,
+     .work = run_command,
+     .print = print_run},
+    {.name = "sweep",
+     .arguments = "DECK [--vary SECTION.KEY=V1,V2,...]... [--set ...] [--json FILE] [--csv FILE]",
+     .help = "one verified row a configuration",
+     .accepts = "svjc",
+     .least_files = 1,
+     .most_files = 1,
+     .uses_mpi = true,
+     .work = sweep_command,
+     .print = print_sweep,
+     .table = "rows"},
+    {.name = "resources",
+     .arguments = "[FILE...] [--warn] [--json FILE] [--csv FILE]",
+     .help = "registers and spills: this binary's, or those in compiler output",
+     .accepts = "wjc",
+     .most_files = INT_MAX,
+     .work = resources_command,
+     .print = print_resources,
+     .warn = warn_of_spills,
+     .table = "resources"},
+    {.name = "probe",
+     .arguments = "[--set ...] [--json FILE] [--csv FILE]",
+     .help = "the machine's ceilings; takes run.backend, device, repeats and warmup",
+     .accepts = "sjc",
+     .uses_mpi = true,
+     .work = probe_command,
+     .print = print_probes,
+     .table = "probes"},
+    {.name = "devices",
+     .arguments = "[--json FILE] [--csv FILE]",
+     .help = "back ends and devices found",
+     .accepts = "jc",
+     .work = devices_command,
+     .print = print_devices,
+     .table = "devices"},
     {0}};
-
-static bool is_stdout(const char *path) { return path && strcmp(path, "-") == 0; }
-
-static void write_report(const Options *options, const json_t *report) {
-  const json_t *notes = json_object_get(report, "notes");
-  for (size_t n = 0; n < json_array_size(notes); n++)
-    fprintf(stderr, "sw4ck: note: %s\n", json_string_value(json_array_get(notes, n)));
-  Output output;
-  if (options->warn)
-    warn_of_spills(stderr, report);
-  else if (!is_stdout(options->json) && !is_stdout(options->csv))
-    options->command->print(stdout, report);
-  if (options->json && output_open(&output, options->json)) {
-    json_dumpf(report, output.stream, JSON_INDENT(2));
-    fputc('\n', output.stream);
-    output_commit(&output);
-  }
-  if (options->csv && output_open(&output, options->csv)) {
-    print_csv(output.stream, json_object_get(report, options->command->table));
-    output_commit(&output);
-  }
-}
 
 static void print_version(void) {
   json_t *build = build_as_json();
@@ -76,8 +68,7 @@ static void print_version(void) {
 static bool do_command(const Options *options) {
   if (options->command->uses_mpi && !ranks_start()) return launched_rank() == 0;
   bool prints = (options->command->uses_mpi ? ranks.rank : launched_rank()) == 0;
-  if (prints && options->json) output_possible(options->json);
-  if (prints && options->csv) output_possible(options->csv);
+  if (prints) check_report_files(options);
   json_t *report = agree() ? options->command->work(options) : NULL;
   if (report && prints) write_report(options, report);
   json_decref(report);
@@ -86,13 +77,16 @@ static bool do_command(const Options *options) {
 }
 
 int main(int argc, char **argv) {
+  protect_outputs();
   Options options;
   bool prints = launched_rank() == 0;
   if (parse_options(&options, commands, argc, argv)) {
     if (!options.help && !options.version)
       prints = do_command(&options);
+    else if (prints && options.help)
+      print_help(stdout, commands);
     else if (prints)
-      options.help ? print_help(stdout, commands) : print_version();
+      print_version();
   }
   Output output;
   if (output_open(&output, "-")) output_commit(&output);
@@ -101,5 +95,5 @@ int main(int argc, char **argv) {
   ranks_stop();
   // A launcher may kill the task that prints as soon as another fails. MPI_Finalize holds the
   // others back; without MPI, they leave the failing to that task.
-  return prints || end_other_ranks ? failure.code : 0;
+  return prints || ranks.started ? exit_code() : 0;
 }

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 #include "base/failure.h"
 #include "base/files.h"
+#include "deck/read.h"
 #include "domain/ranks.h"
 #include <getopt.h>
 #include <stdlib.h>
@@ -35,15 +36,6 @@ static bool check_use(const Options *options, const char *given) {
     return fail(BAD_INPUT, "%s; usage: sw4ck %s%s%s (--help says more)",
                 options->files.count ? "too many arguments" : "no deck is named", c->name,
                 *c->name ? " " : "", c->arguments);
-  const char *outputs[] = {options->json, options->csv};
-  if (options->json && options->csv && same_file(options->json, options->csv))
-    return fail(BAD_INPUT, "--json and --csv both name %s", options->csv);
-  for (int n = 0; n < COUNT_OF(outputs); n++) {
-    if (outputs[n] && !*outputs[n]) return fail(BAD_INPUT, "the name of an output file is empty");
-    for (int file = 0; outputs[n] && file < options->files.count; file++)
-      if (same_file(outputs[n], options->files.items[file]))
-        return fail(BAD_INPUT, "%s is an input, and would be overwritten", outputs[n]);
-  }
   return true;
 }
 
@@ -98,7 +90,11 @@ void print_help(FILE *file, const Command *commands) {
         file);
   for (const Key *key = keys; key < keys + KEY_COUNT; key++) {
     fprintf(file, "  %s%s%s", key->name, *key->fallback ? " = " : "", key->fallback);
-    if (key->type == CHOICE) fprintf(file, "  (%s)", key->allowed.choices);
+    if (key->type == CHOICE) {
+      char *choices = list_choices(key);
+      fprintf(file, "  (%s)", choices);
+      free(choices);
+    }
     fprintf(file, "\n      %s\n", key->help);
   }
 }

@@ -18,7 +18,8 @@ typedef struct {
   bool uses_mpi;
   json_t *(*work)(const Options *options); // the report, or NULL
   void (*print)(FILE *file, const json_t *report);
-  const char *table; // the report's array that --csv writes
+  void (*warn)(FILE *file, const json_t *report); // prints in its place under --warn
+  const char *table;                              // the report's array that --csv writes
 } Command;
 
 struct Options {

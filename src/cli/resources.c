@@ -1,8 +1,9 @@
 #include "resources/resources.h"
 #include "base/failure.h"
 #include "base/files.h"
+#include "base/json.h"
 #include "cli/commands.h"
-#include "report/json.h"
+#include "report/resource_columns.h"
 #include <stdlib.h>
 
 enum { MOST_MEGABYTES = 1024 };

@@ -1,10 +1,14 @@
 // Runs every combination of the varied keys, and ranks those that pass.
-#include "bench/run.h"
+#include "base/json.h"
+#include "base/paths.h"
 #include "cli/commands.h"
+#include "cli/outputs.h"
+#include "cli/run.h"
+#include "deck/read.h"
 #include "deck/values.h"
-#include "report/json.h"
-#include "report/progress.h"
-#include "resources/resources.h"
+#include "domain/progress.h"
+#include "report/sweep_rows.h"
+#include "wave/snapshots.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,9 +27,7 @@ static json_t *split_at(const char *text, size_t length, char separator) {
 }
 
 static bool assign(Deck *deck, const json_t *name, const json_t *value) {
-  char *assignment;
-  if (asprintf(&assignment, "%s=%s", json_string_value(name), json_string_value(value)) < 0)
-    abandon("out of memory");
+  char *assignment = new_text("%s=%s", json_string_value(name), json_string_value(value));
   bool set = deck_override(deck, assignment);
   free(assignment);
   return set;
@@ -68,71 +70,78 @@ static json_t *configure(Deck *deck, const json_t *axes, const json_t *varied, s
   return row;
 }
 
-// Of five classic kernels, the worst figure stands for the row.
-static void add_resources(json_t *row, const json_t *report) {
-  const char *fields[] = {"registers",   "agprs",         "sgprs",        "spills",   "spill_unit",
-                          "sgpr_spills", "scratch_bytes", "shared_bytes", "occupancy"};
-  const json_t *kernels = json_object_get(json_object_get(report, "timing"), "kernels");
-  put(row, "kernel",
-      json_pack("s?", json_string_value(json_object_get(json_array_get(kernels, 0), "name"))));
-  for (int f = 0; f < COUNT_OF(fields); f++) {
-    json_t *worst = json_null();
-    for (size_t k = 0; k < json_array_size(kernels); k++) {
-      json_t *value =
-          json_object_get(json_object_get(json_array_get(kernels, k), "resources"), fields[f]);
-      double excess = (json_number_value(value) - json_number_value(worst)) *
-                      (strcmp(fields[f], "occupancy") ? 1 : -1);
-      if (value && (json_is_null(worst) || excess > 0)) worst = value;
+// Whether two rows would write the same seismograms or series of snapshots.
+static bool outputs_collide(const Deck *base, const json_t *axes, const json_t *varied, int count) {
+  json_t *taken = json_object();
+  bool collide = false;
+  for (int index = 0; index < count && !collide; index++) {
+    Deck deck = *base;
+    json_decref(configure(&deck, axes, varied, index));
+    const Settings *s = &deck.settings;
+    char *series = series_file(s->output_snapshots);
+    const char *paths[] = {s->output_seismograms, s->output_snapshots[0] ? series : ""};
+    for (int n = 0; n < COUNT_OF(paths) && s->run_mode == WAVE; n++) {
+      Path identity;
+      if (!*paths[n] || is_stream(paths[n]) || !identify_file(paths[n], identity)) continue;
+      collide = collide || json_object_get(taken, identity);
+      json_object_set_new_nocheck(taken, identity, json_true());
     }
-    json_object_set(row, fields[f], worst);
+    free(series);
   }
+  json_decref(taken);
+  return collide;
 }
 
-static void add_result(json_t *row, const json_t *report) {
-  const json_t *timing = json_object_get(report, "timing"),
-               *passed = json_object_get(json_object_get(report, "verify"), "passed");
-  const char *statuses[] = {json_is_true(passed) ? "ok" : "unchecked", [CHECK_FAILED] = "failed",
-                            [BAD_INPUT] = "invalid", [MACHINE_FAILED] = "does not fit"};
-  put(row, "status", json_string(statuses[failure.code]));
-  put(row, "rank", json_null());
-  put(row, "points", json_pack("O?", json_object_get(timing, "points")));
-  const char *fields[] = {"median_ms", "stream_ms", "points_per_second", "gb_per_second"};
-  for (int f = 0; f < COUNT_OF(fields); f++)
-    put(row, fields[f], number(failure.code ? NAN : number_in(timing, fields[f])));
-  add_resources(row, report);
-  put(row, "message", json_pack("s?", failure.code ? failure.message : NULL));
-  if (!json_object_get(row, "message")) put(row, "message", json_null());
+// Puts the row's number into the key's text, `before` characters from its start.
+static void number_name(Deck *deck, KeyNumber key, char *name, size_t before, int row) {
+  char *numbered = new_text("%.*s_row%d%s", (int)before, name, row, name + before);
+  if (strlen(numbered) > LONGEST_TEXT) deck_fail(deck, key, "is too long to take a row's number");
+  snprintf(name, sizeof(TEXT_value), "%s", numbered);
+  free(numbered);
 }
 
-// By points a second, which compares across sizes; a kernel run alone has only its time.
-static double merit(const json_t *row) {
-  if (strcmp(text_in(row, "status"), "ok") != 0) return NAN;
-  return isnan(number_in(row, "points_per_second")) ? -number_in(row, "median_ms")
-                                                    : number_in(row, "points_per_second");
+static void number_outputs(Deck *deck, int row) {
+  char *table = deck->settings.output_seismograms, *series = deck->settings.output_snapshots;
+  const char *extension = strrchr(basename(table), '.');
+  if (*table && !is_stream(table))
+    number_name(deck, KEY_output_seismograms, table,
+                extension ? (size_t)(extension - table) : strlen(table), row);
+  if (*series) number_name(deck, KEY_output_snapshots, series, strlen(series), row);
 }
 
-static void rank_rows(json_t *rows) {
-  size_t count = json_array_size(rows);
-  double *merits = allocate(count, sizeof *merits);
-  for (size_t n = 0; n < count; n++) merits[n] = merit(json_array_get(rows, n));
-  for (size_t n = 0; n < count; n++) {
-    int rank = 1;
-    for (size_t other = 0; other < count; other++) rank += merits[other] > merits[n];
-    if (!isnan(merits[n])) put(json_array_get(rows, n), "rank", json_integer(rank));
+typedef struct {
+  const Deck *base;
+  const json_t *axes, *varied;
+  int count;
+  bool numbers_outputs;
+} Plan;
+
+static json_t *configure_row(const Plan *plan, int index, Deck *deck) {
+  *deck = *plan->base;
+  json_t *row = configure(deck, plan->axes, plan->varied, index);
+  if (plan->numbers_outputs) number_outputs(deck, index + 1);
+  return row;
+}
+
+static bool check_outputs(const Plan *plan, const Options *options) {
+  for (int index = 0; index < plan->count && !failure.code; index++) {
+    Deck deck;
+    json_decref(configure_row(plan, index, &deck));
+    check_wave_outputs(options, &deck);
   }
-  free(merits);
+  return !failure.code;
 }
 
-static void run_rows(json_t *sweep, const Deck *base, const json_t *axes, const json_t *varied,
-                     int count) {
+static void run_rows(json_t *sweep, const Plan *plan) {
   json_t *rows = json_array(), *notes = json_object(), *note;
   Failure first = {0};
   int wrong = 0, ran = 0;
-  Progress progress = start_progress("configuration", count);
-  for (int index = 0; index < count; index++) {
-    Deck deck = *base;
-    json_t *row = configure(&deck, axes, varied, index), *report = run_deck(&deck);
-    add_result(row, report);
+  Progress progress = start_progress("configuration", plan->count);
+  for (int index = 0; index < plan->count; index++) {
+    Deck deck;
+    json_t *row = configure_row(plan, index, &deck), *report = run_deck(&deck);
+    Failure ending = take_failure();
+    add_result(row, report, &ending);
     json_array_append_new(rows, row);
     size_t n;
     json_array_foreach(json_object_get(report, "notes"), n, note)
@@ -141,9 +150,8 @@ static void run_rows(json_t *sweep, const Deck *base, const json_t *axes, const 
     for (int f = 0; report && !ran && f < COUNT_OF(shared); f++)
       json_object_set(sweep, shared[f], json_object_get(report, shared[f]));
     ran += report != NULL;
-    wrong += failure.code == CHECK_FAILED;
-    if (!first.code) first = failure;
-    failure.code = 0;
+    wrong += ending.code == CHECK_FAILED;
+    if (!first.code) first = ending;
     json_decref(report);
     show_progress(&progress, index + 1);
   }
@@ -170,31 +178,19 @@ json_t *sweep_command(const Options *options) {
     count *= (double)json_array_size(json_object_get(json_array_get(axes, n), "values"));
   if (count > MOST_ROWS)
     fail(BAD_INPUT, "the sweep has %.0f configurations; the limit is %d", count, MOST_ROWS);
-  if (!failure.code) {
+  Plan plan = {&deck, axes, varied, (int)fmin(count, MOST_ROWS), false};
+  if (!failure.code)
+    plan.numbers_outputs = reduced(outputs_collide(&deck, axes, varied, plan.count), MAXIMUM) > 0;
+  if (!failure.code && check_outputs(&plan, options)) {
     const char *name;
     sweep = new_report();
     put(sweep, "varied", json_array());
     json_object_foreach(varied, name, value)
         json_array_append_new(json_object_get(sweep, "varied"), json_string(name));
-    run_rows(sweep, &deck, axes, varied, (int)count);
+    run_rows(sweep, &plan);
   }
   json_decref(axes);
   json_decref(varied);
   free(text);
   return sweep;
-}
-
-void print_sweep(FILE *file, const json_t *report) {
-  static const Column results[] = {
-      {"status", "status", 0},      {"rank", "rank", 0},          {"median_ms", "ms", 4},
-      {"stream_ms", "floor ms", 4}, {"gb_per_second", "GB/s", 1}, RESOURCE_COLUMNS,
-      {"kernel", "kernel", 0},      {"message", "why", 0},        {0}};
-  Column columns[KEY_COUNT + COUNT_OF(results)];
-  const json_t *varied = json_object_get(report, "varied");
-  for (size_t n = 0; n < json_array_size(varied); n++) {
-    const char *name = json_string_value(json_array_get(varied, n));
-    columns[n] = (Column){name, name, -1};
-  }
-  memcpy(columns + json_array_size(varied), results, sizeof results);
-  print_table(file, json_object_get(report, "rows"), columns);
 }

@@ -1,13 +1,14 @@
 #include "deck/keys.h"
-#include "wave/wave_passes.h"
+#include "base/texts.h"
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define BRACED(...)                                                                                \
   { __VA_ARGS__ }
-#define AS_ENTRY(section, name, type, fallback, allowed, scope, help)                              \
-  {#section "." #name, type, scope,         offsetof(Settings, section##_##name),                  \
+#define AS_ENTRY(section, name, type, fallback, allowed, scope, effect, help)                      \
+  {#section "." #name, type, scope,         effect, offsetof(Settings, section##_##name),          \
    fallback,           help, BRACED allowed},
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 const Key keys[KEY_COUNT] = {ALL_KEYS(AS_ENTRY)};
@@ -48,11 +49,37 @@ const Key *nearest_key(const char *name) {
   return nearest;
 }
 
-bool choice_word(const Key *key, int choice, Word word) {
-  const char *rest = key->allowed.choices;
-  for (int n = 0, used = 0; sscanf(rest, "%15s%n", word, &used) == 1; n++, rest += used)
-    if (n == choice) return true;
-  return false;
+const char *choice_word(const Key *key, int choice) {
+  if (choice == UNSET) return NULL;
+  if (key->allowed.choice_named) return key->allowed.choice_named(choice);
+  return choice < COUNT_OF(key->allowed.choices) ? key->allowed.choices[choice] : NULL;
+}
+
+int find_choice(const Key *key, const char *word) {
+  for (int choice = 0; choice_word(key, choice); choice++)
+    if (strcasecmp(choice_word(key, choice), word) == 0) return choice;
+  return UNSET;
+}
+
+char *list_choices(const Key *key) {
+  char *list = new_text("%s", choice_word(key, 0));
+  for (int choice = 1; choice_word(key, choice); choice++) {
+    char *longer = new_text("%s %s", list, choice_word(key, choice));
+    free(list);
+    list = longer;
+  }
+  return list;
+}
+
+Settings with_kernel(Settings s, const Kernel *kernel) {
+  if (!kernel->on_gpu) {
+    s.kernel_simd = find_choice(&keys[KEY_kernel_simd], kernel->instructions);
+    return s;
+  }
+  snprintf(s.kernel_tile, sizeof s.kernel_tile, "%dx%d", kernel->shape.width, kernel->shape.height);
+  s.kernel_reads = kernel->shape.reads;
+  s.kernel_min_blocks = kernel->shape.min_blocks;
+  return s;
 }
 
 bool in_scope(const Settings *s, Scope scope) {
@@ -72,8 +99,8 @@ bool in_scope(const Settings *s, Scope scope) {
   case SNAPSHOTS: return wave && s->output_snapshots[0];
   case ON_CPU: return s->run_backend <= CPU;
   case ON_GPU: return s->run_backend != CPU;
-  case GPU_FUSED: return s->run_backend != CPU && s->run_variant == FUSED;
-  case CLASSIC_BENCH: return !wave && s->run_variant == CLASSIC;
+  case GPU_FUSED: return s->run_backend != CPU && strcmp(variant_of(s), "fused") == 0;
+  case CLASSIC_BENCH: return !wave && strcmp(variant_of(s), "classic") == 0;
   }
   return false;
 }

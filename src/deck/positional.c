@@ -1,7 +1,7 @@
 // LLNL's positional deck: data sets of a header and fifteen lines that each describe an array.
 #include "base/failure.h"
-#include "deck/deck.h"
-#include "problem/block.h"
+#include "deck/formats.h"
+#include "problem/recipe.h"
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
-// What keys demand of one another.
-#include "deck/deck.h"
+#include "deck/rules.h"
+#include "deck/places.h"
+#include "deck/problem.h"
 #include "deck/values.h"
-#include "wave/wave_passes.h"
 #include <string.h>
 
 static void unset(Deck *deck, KeyNumber key) {
@@ -11,31 +11,32 @@ static void unset(Deck *deck, KeyNumber key) {
 
 // A file's key that the command line or the machine has made idle is dropped, since the command
 // line has no other way to be rid of it. Any other idle key is a mistake.
-bool deck_check_scopes(Deck *deck, json_t *notes) {
+static bool check_scopes(Deck *deck, Texts *notes) {
   for (KeyNumber key = 0; key < KEY_COUNT; key++) {
     Scope scope = keys[key].scope;
-    if (!deck->line[key] || in_scope(&deck->settings, scope)) continue;
+    if (!deck->line[key] || in_scope(&deck->settings, scope) ||
+        is_none(&deck->settings, &keys[key]))
+      continue;
     if (deck->line[key] == COMMAND_LINE || !in_scope(&deck->as_written, scope))
       return deck_fail(deck, key, "would be ignored: it needs %s", scope_condition(scope));
-    json_array_append_new(notes, json_sprintf("the deck's %s is not used: it needs %s",
-                                              keys[key].name, scope_condition(scope)));
+    add_text(notes, "the deck's %s is not used: it needs %s", keys[key].name,
+             scope_condition(scope));
     unset(deck, key);
   }
   return true;
 }
 
-static void drop_stale_expectation(Deck *deck, json_t *notes) {
+static void drop_stale_expectation(Deck *deck, Texts *notes) {
   for (KeyNumber key = 0; key < KEY_COUNT && deck->line[KEY_verify_sum_squares] > 0; key++) {
-    // The table lists the grid, the material and the problem first.
-    bool defines_result = key < KEY_run_mode || key == KEY_kernel_only;
+
     if (key == KEY_problem_seed && deck->settings.problem_fill == SW4CK) continue;
     if (key == KEY_grid_sides && deck->settings.grid_sides != PERIODIC &&
         deck->as_written.grid_sides != PERIODIC)
       continue;
-    if (!defines_result || same_value(&deck->settings, &deck->as_written, &keys[key])) continue;
-    json_array_append_new(
-        notes, json_sprintf("the expected verify.sum_squares is dropped, since %s was changed",
-                            keys[key].name));
+    if (keys[key].effect != PROBLEM || same_value(&deck->settings, &deck->as_written, &keys[key]))
+      continue;
+    add_text(notes, "the expected verify.sum_squares is dropped, since %s was changed",
+             keys[key].name);
     unset(deck, KEY_verify_sum_squares);
   }
 }
@@ -133,10 +134,16 @@ static bool check_wave(Deck *deck) {
                      "receivers");
 }
 
-bool deck_resolve(Deck *deck, json_t *notes) {
+bool deck_resolve(Deck *deck, Texts *notes) {
   const Settings *s = &deck->settings;
   drop_stale_expectation(deck, notes);
-  return deck_check_scopes(deck, notes) && check_grid(deck) &&
+  return check_scopes(deck, notes) && check_grid(deck) &&
          (s->problem_fill != ELASTIC || check_material(deck)) &&
          (s->run_mode != WAVE || check_wave(deck));
+}
+
+bool deck_fit_machine(Deck *deck, int backend, int ranks, Texts *notes) {
+  deck->settings.run_backend = backend;
+  return check_scopes(deck, notes) && choose_split(deck, ranks, notes) &&
+         (deck->settings.run_mode != WAVE || settle_places(deck));
 }

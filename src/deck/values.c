@@ -31,7 +31,7 @@ static const char *read_number(const Key *key, const char *text, size_t length, 
 
 static const char *read_list(const Key *key, const char *text, LIST_value *list) {
   for (list->count = 0; *text; list->count++) {
-    if (list->count == MOST_LAYERS) return "a list holds at most 32 values";
+    if (list->count == LONGEST_LIST) return "a list holds at most 32 values";
     size_t length = strcspn(text, BLANKS);
     bool separator = text[length - 1] == ',' && text[length]; // "1, 2" is a list; "1,2" may not be
     const char *fault = read_number(key, text, length - separator, &list->values[list->count]);
@@ -42,12 +42,13 @@ static const char *read_list(const Key *key, const char *text, LIST_value *list)
 }
 
 static const char *read_choice(const Key *key, const char *text, int *choice) {
-  static char expected[128];
-  Word word;
-  for (*choice = 0; choice_word(key, *choice, word); ++*choice)
-    if (strcasecmp(word, text) == 0) return NULL;
+  static char expected[1024];
+  *choice = find_choice(key, text);
+  if (*choice != UNSET) return NULL;
+  char *list = list_choices(key);
   snprintf(expected, sizeof expected, "must be one of: %s%s",
-           strcmp(key->fallback, "auto") ? "" : "auto ", key->allowed.choices);
+           strcmp(key->fallback, "auto") ? "" : "auto ", list);
+  free(list);
   return expected;
 }
 
@@ -105,7 +106,8 @@ bool parse_value(Settings *settings, const Key *key, const char *text, const cha
   TEXT_value bare;
   snprintf(bare, sizeof bare, "%.*s", (int)length, text);
   bool may_be_absent = !key->fallback[0] || strcmp(key->fallback, "auto") == 0;
-  if (may_be_absent && strcasecmp(bare, key->fallback) == 0) {
+  bool says_none = !key->fallback[0] && strcasecmp(bare, "none") == 0;
+  if (says_none || (may_be_absent && strcasecmp(bare, key->fallback) == 0)) {
     reset_value(settings, key);
     return true;
   }
@@ -122,12 +124,11 @@ static json_t *list_as_json(const LIST_value *list) {
 
 json_t *value_as_json(const Settings *settings, const Key *key) {
   const void *field = (const char *)settings + key->offset;
-  Word word;
   switch (key->type) {
   case WHOLE: return *(const int *)field == UNSET ? json_null() : json_integer(*(const int *)field);
   case NUMBER:
     return isnan(*(const double *)field) ? json_null() : json_real(*(const double *)field);
-  case CHOICE: return choice_word(key, *(const int *)field, word) ? json_string(word) : json_null();
+  case CHOICE: return json_pack("s?", choice_word(key, *(const int *)field));
   case LIST: return list_as_json(field);
   case TEXT: return *(const char *)field ? json_string(field) : json_null();
   }
@@ -140,4 +141,11 @@ bool same_value(const Settings *a, const Settings *b, const Key *key) {
   json_decref(first);
   json_decref(second);
   return same;
+}
+
+bool is_none(const Settings *settings, const Key *key) {
+  json_t *value = value_as_json(settings, key);
+  bool absent = !key->fallback[0] && json_is_null(value);
+  json_decref(value);
+  return absent;
 }

@@ -1,6 +1,7 @@
 #include "base/failure.h"
 #include "device/device.h"
 #include "device/host_memory.h"
+#include "kernels/cpu/widths.h"
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,12 +25,12 @@ static void describe(int index, DeviceInfo *info) {
   (void)index;
   *info = (DeviceInfo){.memory = (size_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE),
                        .units = (int)sysconf(_SC_NPROCESSORS_ONLN),
-                       .wavefront = sw4ck_cpu_kernels(0)->lanes,
+                       .wavefront = sw4ck_cpu_loops()->lanes,
                        .has_code = true};
   struct utsname system;
   uname(&system);
   snprintf(info->name, sizeof info->name, "%s", system.machine);
-  snprintf(info->arch, sizeof info->arch, "%s", sw4ck_cpu_kernels(0)->name);
+  snprintf(info->arch, sizeof info->arch, "%s", sw4ck_cpu_loops()->instructions);
   FILE *file = fopen("/proc/cpuinfo", "r");
   if (!file) return;
   char line[512];
@@ -47,7 +48,7 @@ static void *allocate_pages(size_t bytes, Placement placement) {
   void *memory;
   if (failure.code) return NULL;
   if (posix_memalign(&memory, bytes >= 4 * huge_page ? huge_page : 256, bytes)) {
-    fail(MACHINE_FAILED, "cannot allocate %.3g GB of host memory", (double)bytes / 1e9);
+    fail(DOES_NOT_FIT, "cannot allocate %.3g GB of host memory", (double)bytes / 1e9);
     return NULL;
   }
   // A tile touches hundreds of rows, which would each take an entry of the TLB.
@@ -70,16 +71,13 @@ static void copy(void *to, const void *from, size_t bytes) {
   }
 }
 
-static void launch(const Variant *variant, int kernel, Application *application) {
-  if (failure.code) return;
-  if (variant->classic)
-    variant->cpu->classic(application, kernel);
-  else if (!variant->cpu->fused(application))
-    fail(MACHINE_FAILED, "cannot allocate the threads' work space");
+static void launch(const Stage *stage, Application *application) {
+  const char *error = failure.code ? NULL : stage->launch(application);
+  if (error) fail(MACHINE_FAILED, "%s failed: %s", stage->name, error);
 }
 
-static void stream(const Variant *variant, const Operands *op) {
-  if (!failure.code) variant->cpu->stream(op);
+static void stream(const Operands *op) {
+  if (!failure.code) sw4ck_cpu_loops()->stream(op);
 }
 
 static double marks[MARKS];
@@ -88,7 +86,18 @@ static double elapsed_ms(int from, int to) { return 1e3 * (marks[to] - marks[fro
 static void nothing_to_wait_for(void) {}
 static void range(const char *name) { (void)name; }
 
-const Device cpu_device = {
-    "cpu",   false, count,  describe, open_cpu, host_free_bytes,     allocate_pages,
-    release, copy,  launch, stream,   mark,     nothing_to_wait_for, elapsed_ms,
-    copy,    range};
+const Device cpu_device = {.backend = "cpu",
+                           .count = count,
+                           .describe = describe,
+                           .open = open_cpu,
+                           .free_bytes = host_free_bytes,
+                           .allocate = allocate_pages,
+                           .release = release,
+                           .copy = copy,
+                           .launch = launch,
+                           .stream = stream,
+                           .mark = mark,
+                           .wait = nothing_to_wait_for,
+                           .elapsed_ms = elapsed_ms,
+                           .copy_beside = copy,
+                           .range = range};

@@ -2,8 +2,7 @@
 // failure, and after one they do nothing.
 #pragma once
 
-#include "kernels/cpu/kernels.h"
-#include "kernels/gpu/kernels.h"
+#include "kernels/registry.h"
 
 typedef struct {
   char name[256], arch[64];
@@ -13,14 +12,6 @@ typedef struct {
   int units, wavefront, shared_bytes, block_threads, unit_threads; // 0 where they do not apply
   bool has_code;
 } DeviceInfo;
-
-// The kernel, or the five, of an application.
-typedef struct {
-  bool classic;
-  int only; // one of the five to run alone, or -1
-  const CpuKernels *cpu;
-  const GpuKernel *gpu;
-} Variant;
 
 typedef enum { ON_DEVICE, ON_HOST /* pinned, and within the device's reach */ } Placement;
 
@@ -38,8 +29,8 @@ typedef struct {
 
   // These join a queue that runs in order; on the CPU, at once.
   void (*copy)(void *to, const void *from, size_t bytes);
-  void (*launch)(const Variant *variant, int kernel, Application *application);
-  void (*stream)(const Variant *variant, const Operands *op);
+  void (*launch)(const Stage *stage, Application *application);
+  void (*stream)(const Operands *op);
   void (*mark)(int mark);
 
   void (*wait)(void);

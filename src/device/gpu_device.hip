@@ -1,6 +1,6 @@
 #include "device/gpu_queue.h"
 #include "device/pass.h"
-#include "stencil/point.h"
+#include "stencil/stream.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -84,7 +84,7 @@ void *allocate_on(size_t bytes, Placement placement) {
   hipError_t error =
       placement == ON_HOST ? hipHostMalloc(&memory, bytes, 0) : hipMalloc(&memory, bytes);
   if (error == hipSuccess) return memory;
-  fail(MACHINE_FAILED, "cannot allocate %.3g GB of %s memory: %s", (double)bytes / 1e9,
+  fail(DOES_NOT_FIT, "cannot allocate %.3g GB of %s memory: %s", (double)bytes / 1e9,
        placement == ON_HOST ? "pinned host" : "device", hipGetErrorString(error));
   (void)hipGetLastError();
   return nullptr;
@@ -113,15 +113,15 @@ void copy(void *to, const void *from, size_t bytes) {
   (void)CHECKED(hipMemcpyAsync(to, from, bytes, hipMemcpyDefault, gpu_queue));
 }
 
-void launch_kernel(const Variant *variant, int kernel, Application *application) {
+void launch_stage(const Stage *stage, Application *application) {
   application->stream = gpu_queue;
-  if (!failure.code)
-    gpu_check((hipError_t)variant->gpu[kernel].launch(application), variant->gpu[kernel].name);
+  const char *error = failure.code ? nullptr : stage->launch(application);
+  if (!error) return;
+  (void)hipGetLastError();
+  fail(MACHINE_FAILED, "the GPU failed in %s: %s", stage->name, error);
 }
 
-void stream(const Variant *, const Operands *op) {
-  stream_floor_on_gpu(op, box_of(op->nx, op->ny, op->nz));
-}
+void stream(const Operands *op) { stream_floor_on_gpu(op, box_of(op->nx, op->ny, op->nz)); }
 
 void mark(int number) { (void)CHECKED(hipEventRecord(marks[number], gpu_queue)); }
 
@@ -145,9 +145,21 @@ void range(const char *name) { (void)(name ? range_push(name) : range_pop()); }
 } // namespace
 
 const Device *gpu_device(void) {
-  static const Device gpu = {GPU_PLATFORM,   true,          count,       describe,
-                             open_gpu,       free_bytes,    allocate_on, release,
-                             copy,           launch_kernel, stream,      mark,
-                             wait_for_queue, elapsed_ms,    copy_beside, range};
+  static const Device gpu = {.backend = GPU_PLATFORM,
+                             .is_gpu = true,
+                             .count = count,
+                             .describe = describe,
+                             .open = open_gpu,
+                             .free_bytes = free_bytes,
+                             .allocate = allocate_on,
+                             .release = release,
+                             .copy = copy,
+                             .launch = launch_stage,
+                             .stream = stream,
+                             .mark = mark,
+                             .wait = wait_for_queue,
+                             .elapsed_ms = elapsed_ms,
+                             .copy_beside = copy_beside,
+                             .range = range};
   return &gpu;
 }

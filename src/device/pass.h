@@ -18,6 +18,10 @@ POINTWISE Box box_of(int nx, int ny, int nz) {
   return box;
 }
 
+// For a pass's row: `at` is each point's offset in the operands, and i follows it.
+#define EACH_POINT(op)                                                                             \
+  for (ptrdiff_t at = offset_of(op, i, j, k), end = at + count; at < end; at++, i++)
+
 enum { SUMS = 3, MAXIMA = 2 };
 typedef struct {
   double sum[SUMS], max[MAXIMA];
@@ -56,7 +60,7 @@ POINTWISE void merge_totals(Totals *into, const Totals *other) {
   Totals name##_on_cpu(const Arguments *arguments, Box box) {                                      \
     Totals all = no_totals();                                                                      \
     if (failure.code) return all;                                                                  \
-    _Pragma("omp parallel") {                                                                      \
+    _Pragma("omp parallel if (is_worth_threads(box))") {                                                                      \
       const Arguments own = *arguments;                                                            \
       Totals totals = no_totals();                                                                 \
       _Pragma("omp for collapse(2) schedule(static) nowait")                                       \
@@ -73,6 +77,9 @@ POINTWISE void merge_totals(Totals *into, const Totals *other) {
 // clang-format on
 
 #include <omp.h>
+static inline bool is_worth_threads(Box box) {
+  return box.count[1] * (long)box.count[2] > 1 && !omp_in_parallel();
+}
 static inline void merge_in_order(Totals *all, const Totals *own) {
   int threads = omp_get_num_threads();
 #pragma omp for ordered schedule(static, 1)

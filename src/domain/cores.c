@@ -49,7 +49,7 @@ static int share_of(const cpu_set_t *own, int *in_use) {
   return (int)share;
 }
 
-CoreShare take_share_of_cores(void) {
+static CoreShare find_share(void) {
   cpu_set_t processors = usable_processors(), cores;
   CPU_ZERO(&cores);
   for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
@@ -61,4 +61,10 @@ CoreShare take_share_of_cores(void) {
   omp_set_num_threads(threads);
   return (CoreShare){threads, threads > share_of(&cores, &cores_in_use),
                      processors_in_use < sysconf(_SC_NPROCESSORS_ONLN)};
+}
+
+CoreShare take_share_of_cores(void) {
+  static CoreShare share; // a second search would start from the lowered count
+  if (!share.threads) share = find_share();
+  return share;
 }

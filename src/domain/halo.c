@@ -80,6 +80,13 @@ Halo *halo_create(const Split *split, const Operands *op, bool direct) {
   return halo;
 }
 
+double halo_bytes(const Split *split, const Operands *op) {
+  double columns = 0;
+  if (split->periodic || split->parts[0] > 1) columns += 2.0 * REACH * (op->ny + 2 * REACH);
+  if (split->periodic || split->parts[1] > 1) columns += 2.0 * REACH * op->nx;
+  return 2 * sizeof(double) * 3 * columns * (op->nz + 2 * REACH);
+}
+
 void halo_destroy(Halo *halo) {
   if (!halo) return;
   for (int way = OUT; way <= IN; way++) {
@@ -89,6 +96,8 @@ void halo_destroy(Halo *halo) {
   MPI_Type_free(&halo->column);
   free(halo);
 }
+
+const Operands *halo_operands(const Halo *halo) { return &halo->moves[IN].op; }
 
 bool halo_exists(const Halo *halo) { return halo->columns > 0; }
 

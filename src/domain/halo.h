@@ -9,6 +9,10 @@ typedef struct Halo Halo;
 Halo *halo_create(const Split *split, const Operands *op, bool direct);
 void halo_destroy(Halo *halo);
 
+// The most memory that halo_create() takes, on the device and again on the host if it stages.
+double halo_bytes(const Split *split, const Operands *op);
+
+const Operands *halo_operands(const Halo *halo); // those that it was made for
 bool halo_exists(const Halo *halo);
 Part halo_part(const Halo *halo, TileSet tiles);
 

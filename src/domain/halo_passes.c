@@ -5,7 +5,9 @@ POINTWISE void move_halos_run(const HaloArguments *a, int column, int count, int
   (void)totals;
   double *field = a->field + component * a->op.component + (a->planes.first + plane) * a->op.plane;
   ROLLED
-  for (const Patch *p = a->patches; p < a->patches + a->patch_count; p++) {
+  for (int patch = 0; patch < a->patch_count; patch++) {
+    // A pointer that walked the patches would make a GPU copy them all to scratch.
+    const Patch *p = &a->patches[patch];
     int size = p->width * p->height, n = max_int(column - p->before, 0),
         end = min_int(column + count - p->before, size);
     if (n >= end) continue;

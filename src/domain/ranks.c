@@ -1,4 +1,5 @@
 #include "domain/ranks.h"
+#include "base/drafts.h"
 #include "base/failure.h"
 #include "domain/launcher.h"
 #include <mpi.h>
@@ -12,7 +13,10 @@
 Ranks ranks = {.size = 1, .node_size = 1};
 static MPI_Comm node;
 
-static void abort_job(int code) { MPI_Abort(MPI_COMM_WORLD, code); }
+static void abort_job(int code) {
+  drop_all_drafts();
+  MPI_Abort(MPI_COMM_WORLD, code);
+}
 
 static void on_mpi_error(MPI_Comm *communicator, int *error,
                          ...) { // NOLINT: MPI sets the signature
@@ -29,6 +33,7 @@ bool ranks_start(void) {
 #endif
   int provided, length;
   MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+  ranks.started = true;
   end_other_ranks = abort_job;
   MPI_Errhandler handler;
   MPI_Comm_create_errhandler(on_mpi_error, &handler);
@@ -47,7 +52,7 @@ bool ranks_start(void) {
 }
 
 void ranks_stop(void) {
-  if (end_other_ranks) MPI_Finalize();
+  if (ranks.started) MPI_Finalize();
 }
 
 bool agree(void) {
@@ -60,7 +65,7 @@ bool agree(void) {
   MPI_Bcast(&shared, sizeof shared, MPI_BYTE, first, MPI_COMM_WORLD);
   failure = shared;
   if (failing == ranks.size || shared.code == BAD_INPUT) return false;
-  failure.code = 0;
+  take_failure();
   return fail(shared.code, "rank %d: %s", first, shared.message);
 }
 

@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 typedef struct {
+  bool started; // whether MPI is running
   int rank, size;
   int node_rank, node_size;
   char library[256];

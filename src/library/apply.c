@@ -1,7 +1,7 @@
 // The public interface: checks a caller's description of its arrays, and picks a kernel.
-#include "kernels/cpu/kernels.h"
-#include "kernels/gpu/kernels.h"
+#include "kernels/registry.h"
 #include "stencil/closure.h"
+#include <string.h>
 
 static sw4ck_status check(const sw4ck_problem *p) {
   if (!p || !p->u || !p->mu || !p->lambda || !p->metric || !p->jacobian || !p->stretch_x ||
@@ -71,23 +71,35 @@ static Operands last_row(Operands op) {
   return op;
 }
 
+static const Kernel *scalar_kernel(void) {
+  const Kernel *kernel;
+  FOR_EACH_KERNEL(kernel) {
+    if (!kernel->on_gpu && strcmp(kernel->variant, "fused") == 0 &&
+        strcmp(kernel->instructions, "scalar") == 0)
+      break;
+  }
+  return kernel;
+}
+
+static sw4ck_status apply_on_host(const Kernel *kernel, const Operands *op,
+                                  const Closure closures[2]) {
+  return sw4ck_launch(kernel, &(Application){.op = op, .closures = closures}) ? SW4CK_OUT_OF_MEMORY
+                                                                              : SW4CK_OK;
+}
+
 sw4ck_status sw4ck_apply_host(const sw4ck_problem *problem) {
   Operands op;
   Closure closures[2] = {0};
   sw4ck_status status = translate(problem, &op, closures);
   if (status != SW4CK_OK) return status;
-  const CpuKernels *kernels = sw4ck_cpu_kernels(default_cpu_kernels(op.nx));
-  Application application = {.op = &op, .closures = closures};
+  const Kernel *kernel = sw4ck_default_kernel("fused", false, &op);
   // Vectors read a little past a row. Where the last row read is the last one stored, that would
   // leave the arrays, so scalar code takes it.
   if (problem->bottom || problem->stored.last[2] - problem->computed.last[2] > REACH)
-    return kernels->fused(&application) ? SW4CK_OK : SW4CK_OUT_OF_MEMORY;
+    return apply_on_host(kernel, &op, closures);
   Operands tail = last_row(op);
-  if (--op.ny > 0 && !kernels->fused(&application)) return SW4CK_OUT_OF_MEMORY;
-  application.op = &tail;
-  for (int kernel = 0; kernel < CLASSIC_KERNELS; kernel++)
-    sw4ck_cpu_lanes_1.classic(&application, kernel);
-  return SW4CK_OK;
+  if (--op.ny > 0) status = apply_on_host(kernel, &op, closures);
+  return status == SW4CK_OK ? apply_on_host(scalar_kernel(), &tail, closures) : status;
 }
 
 sw4ck_status sw4ck_apply_device(const sw4ck_problem *problem, void *stream) {
@@ -96,9 +108,9 @@ sw4ck_status sw4ck_apply_device(const sw4ck_problem *problem, void *stream) {
   sw4ck_status status = translate(problem, &op, closures);
   if (status != SW4CK_OK) return status;
 #ifdef SW4CK_GPU
-  const GpuKernel *kernel = sw4ck_default_kernel(&op);
+  const Kernel *kernel = sw4ck_default_kernel("fused", true, &op);
   Application application = {.op = &op, .closures = closures, .stream = stream};
-  return kernel && kernel->launch(&application) == 0 ? SW4CK_OK : SW4CK_DEVICE_ERROR;
+  return kernel && !sw4ck_launch(kernel, &application) ? SW4CK_OK : SW4CK_DEVICE_ERROR;
 #else
   (void)stream;
   return SW4CK_NO_GPU_SUPPORT;

@@ -1,5 +1,6 @@
-#include "problem/fill_passes.h"
-#include "stencil/closure.h"
+#include "problem/block.h"
+#include "kernels/cpu/widths.h"
+#include <stdlib.h>
 
 // Before the arrays, which it aligns, and after them, where a row's last vector may reach.
 enum { SLACK = 2 * MOST_LANES };
@@ -8,74 +9,170 @@ static ptrdiff_t round_up(ptrdiff_t n, ptrdiff_t multiple) {
   return (n + multiple - 1) / multiple * multiple;
 }
 
-Block plan_block(const Recipe *recipe, Span x, Span y, int spare, const Device *owner,
-                 bool padded) {
+// A terrain's three lists are one piece of memory.
+static size_t terrain_bytes(const Operands *op) {
+  Box stored = stored_box(op);
+  return sizeof(Profiles) * (stored.count[0] + stored.count[1]) + sizeof(Level) * stored.count[2];
+}
+
+static Terrain terrain_in(const Operands *op, void *memory) {
+  Box stored = stored_box(op);
+  Profiles *x = memory, *y = x + stored.count[0];
+  return (Terrain){{x + REACH, y + REACH}, (Level *)(y + stored.count[1]) + GHOST_PLANES};
+}
+
+static void *memory_of(Terrain terrain) {
+  return terrain.along[0] ? terrain.along[0] - REACH : NULL;
+}
+
+Block plan_block(const Recipe *recipe, Span x, Span y, int spare_components, bool padded) {
   Operands op = {.nx = x.count,
                  .ny = y.count,
                  .nz = recipe->points[2],
                  .closed = {recipe->closed[TOP], recipe->closed[BOTTOM]}};
   // A GPU's copy engine wants rows on 16 bytes; a CPU wants them on cache lines, if that is cheap.
-  int alignment = !padded ? 1 : owner->is_gpu || op.nx < 16 * MOST_LANES ? 2 : MOST_LANES;
+  int alignment = !padded ? 1 : device->is_gpu || op.nx < 16 * MOST_LANES ? 2 : MOST_LANES;
   op.row = (int)round_up(op.nx + 2 * REACH, alignment);
   op.plane = (ptrdiff_t)op.row * (op.ny + 2 * REACH);
   op.component = op.plane * (op.nz + 2 * GHOST_PLANES);
   // Five cache lines past a whole page, so that the components of a point fall in different sets.
-  if (padded && !owner->is_gpu) op.component = round_up(op.component, 512) + 40;
-  size_t values = (COMPONENTS + spare) * op.component + op.row + op.ny + (ptrdiff_t)4 * SLACK;
+  if (padded && !device->is_gpu) op.component = round_up(op.component, 512) + 40;
+  size_t values =
+      (COMPONENTS + spare_components) * op.component + op.row + op.ny + (ptrdiff_t)4 * SLACK;
   return (Block){.op = op, .origin = {x.first, y.first}, .bytes = values * sizeof(double)};
 }
 
-void allocate_block(Block *block, const Device *owner) {
+double *lay_out_fields(Operands *op, double *first) {
+  op->u = first + U * op->component;
+  op->mu = first + MU * op->component;
+  op->lambda = first + LAMBDA * op->component;
+  op->metric = first + METRIC * op->component;
+  op->jacobian = first + JACOBIAN * op->component;
+  op->lu = first + LU * op->component;
+  return first + COMPONENTS * op->component;
+}
+
+static void survey_terrain(Block *block, const Recipe *recipe) {
+  const Operands *op = &block->op;
+  const Earth *e = &recipe->earth;
+  Box stored = stored_box(op);
+  block->survey = terrain_in(op, allocate(1, terrain_bytes(op)));
+  for (int d = 0; d < 2; d++)
+    for (int n = -REACH; n < stored.count[d] - REACH; n++)
+      block->survey.along[d][n] =
+          profiles_at(e, wrapped_index(recipe, block->origin[d] + n, d) * e->h, d);
+  for (int k = -GHOST_PLANES; k < op->nz + GHOST_PLANES; k++)
+    block->survey.levels[k] = level_at(e, k);
+  void *memory = device->allocate(terrain_bytes(op), ON_DEVICE);
+  if (!memory) return;
+  block->terrain = terrain_in(op, memory);
+  device->copy(memory, memory_of(block->survey), terrain_bytes(op));
+}
+
+void allocate_block(Block *block, const Recipe *recipe) {
   Operands *op = &block->op;
-  block->memory = owner->allocate(block->bytes, ON_DEVICE);
+  if (recipe->fill == ELASTIC) survey_terrain(block, recipe);
+  block->memory = device->allocate(block->bytes, ON_DEVICE);
   if (!block->memory) return;
-  block->arrays =
-      block->memory + SLACK + offset_of(op, owner->is_gpu ? REACH : 0, REACH, GHOST_PLANES);
-  op->u = component_of(block, U);
-  op->mu = component_of(block, MU);
-  op->lambda = component_of(block, LAMBDA);
-  op->metric = component_of(block, METRIC);
-  op->jacobian = component_of(block, JACOBIAN);
-  op->lu = component_of(block, LU);
+  block->spare = lay_out_fields(
+      op, block->memory + SLACK + offset_of(op, device->is_gpu ? REACH : 0, REACH, GHOST_PLANES));
   op->sy = block->memory + block->bytes / sizeof(double) - SLACK - op->ny;
   op->sx = op->sy - SLACK - op->row;
 }
 
-void make_closures(const Recipe *recipe, Closure closures[2]) {
-  // LLNL's benchmark cuts its tables out of one array that counts in thousandths.
-  enum { FIRST = 414, SECOND = 468, GHOST = 852, END = GHOST + CLOSURE_PLANES };
-  double counting[END];
-  for (int n = 0; n < END; n++) counting[n] = n / 1000.0;
-  for (int side = TOP; side <= BOTTOM; side++)
-    if (recipe->fill == SW4CK)
-      sw4ck_import_closure(&closures[side],
-                           &(sw4ck_closure){counting + SECOND, counting + FIRST, counting + GHOST});
-    else
-      sw4ck_sbp_closure(&closures[side], side == TOP);
+void release_block(Block *block) {
+  device->release(block->memory, ON_DEVICE);
+  device->release(memory_of(block->terrain), ON_DEVICE);
+  free(memory_of(block->survey));
+  *block = (Block){0};
 }
 
-void fill_block(const Recipe *recipe, const Block *block, Span components, const Device *owner) {
+// The factors from global index `first` on.
+static void fill_stretching(const Recipe *recipe, int direction, int first, int count, double *to) {
+  for (int n = 0; n < count; n++) {
+    int index = wrapped_index(recipe, first + n, direction), stored = index + REACH;
+    if (recipe->fill == ELASTIC)
+      to[n] = stretch_at(&recipe->earth, index, direction);
+    else if (recipe->fill == SW4CK)
+      to[n] = (stored + direction * (recipe->points[0] + 2.0 * REACH)) / 1000;
+    else
+      to[n] = random_value(recipe->seed, STREAM_STRETCH + direction, stored);
+  }
+}
+
+static const double *tabulated_sines(void) {
   static double sines[TABULATED_SINES];
+#pragma omp critical
   if (sines[1] == 0)
     for (int n = 0; n < TABULATED_SINES; n++) sines[n] = sin(0.001 * n);
-  FillArguments arguments = {*recipe, *block, components, owner->is_gpu ? NULL : sines};
-  (owner->is_gpu ? fill_arrays : fill_arrays_on_cpu)(&arguments, stored_box(&block->op));
+  return sines;
 }
 
-bool find_fold(const Recipe *recipe, const Block *block, int place[3]) {
+static void fill_fields(FillArguments *a, Box box, bool on_host) {
+  if (a->recipe.fill == SW4CK) {
+    a->sines = on_host ? tabulated_sines() : NULL;
+    (on_host ? fill_sines_on_cpu : fill_sines)(a, box);
+    return;
+  }
+  if (a->recipe.fill == ELASTIC && a->fields & MEDIUM_FIELDS) {
+    (on_host ? fill_earth_on_cpu : fill_earth)(a, box);
+    a->fields &= ~MEDIUM_FIELDS;
+  }
+  (on_host ? fill_random_on_cpu : fill_random)(a, box);
+}
+
+void fill_block(const Block *block, const Recipe *recipe, unsigned fields) {
+  if (failure.code) return;
+  const Operands *op = &block->op;
+  Box stored = stored_box(op);
+  for (int d = 0; d < 2; d++) {
+    double *factors = allocate(stored.count[d], sizeof *factors);
+    fill_stretching(recipe, d, block->origin[d] - REACH, stored.count[d], factors);
+    device->copy((double *)(d ? op->sy : op->sx) - REACH, factors,
+                 stored.count[d] * sizeof *factors);
+    device->wait();
+    free(factors);
+  }
+  FillArguments arguments = {.recipe = *recipe,
+                             .op = *op,
+                             .origin = {block->origin[0], block->origin[1], 0},
+                             .terrain = block->terrain,
+                             .fields = fields};
+  fill_fields(&arguments, stored, !device->is_gpu);
+}
+
+void fill_patch(const Block *block, const Recipe *recipe, const Operands *patch,
+                const int corner[3], Box box) {
+  FillArguments arguments = {
+      .recipe = *recipe,
+      .op = *patch,
+      .origin = {block->origin[0] + corner[0], block->origin[1] + corner[1], corner[2]},
+      .fields = ALL_FIELDS};
+  const Terrain *whole = &block->survey;
+  if (recipe->fill == ELASTIC)
+    arguments.terrain = (Terrain){{whole->along[0] + corner[0], whole->along[1] + corner[1]},
+                                  whole->levels + corner[2]};
+  for (int d = 0; d < 2; d++)
+    fill_stretching(recipe, d, arguments.origin[d] + box.first[d], box.count[d],
+                    (double *)(d ? patch->sy : patch->sx) + box.first[d]);
+  fill_fields(&arguments, box, true);
+}
+
+bool find_fold(const Block *block, const Recipe *recipe, int place[3]) {
   const Earth *e = &recipe->earth;
+  const Terrain *t = &block->survey;
   if (recipe->fill != ELASTIC || e->depth - fabs(e->height) - M_PI * fabs(e->warp) > 0)
     return false;
   // zr is monotonic in k, so it is least on the first plane or the last.
   int halo = recipe->periodic ? 0 : REACH;
-  for (int j = block->origin[1] - halo; j < block->origin[1] + block->op.ny + halo; j++)
-    for (int i = block->origin[0] - halo; i < block->origin[0] + block->op.nx + halo; i++)
-      for (int k = 0; k < e->nz; k += e->nz - 1)
-        if (!(place_of_point(e, i, j, k).zr > 0)) {
-          place[0] = i;
-          place[1] = j;
-          place[2] = k;
-          return true;
-        }
+  for (int j = -halo; j < block->op.ny + halo; j++)
+    for (int i = -halo; i < block->op.nx + halo; i++)
+      for (int k = 0; k < e->nz; k += e->nz - 1) {
+        if (place_in(e, t, i, j, k).zr > 0) continue;
+        place[0] = block->origin[0] + i;
+        place[1] = block->origin[1] + j;
+        place[2] = k;
+        return true;
+      }
   return false;
 }

@@ -1,47 +1,32 @@
-// A problem as a function of the global position, and the arrays of any rectangle of its columns.
+// The arrays of a rectangle of the grid's columns, on the device in use.
 #pragma once
 
-#include "device/pass.h"
-#include "problem/earth.h"
-
-enum { GHOST_PLANES = 3 };
-typedef enum { ELASTIC, SW4CK, RANDOM } Fill;
-
-// A block's memory and the random fill's streams have the components in order; these streams
-// follow.
-enum { SX = COMPONENTS, SY };
-
-typedef struct {
-  Fill fill;
-  int points[3];
-  bool closed[2], periodic;
-  bool per_density; // J holds J times the density, so that the operator gives an acceleration
-  unsigned long seed;
-  Earth earth;
-} Recipe;
+#include "problem/fill_passes.h"
 
 typedef struct {
   Operands op;
-  int origin[2];  // global indices of the first computed column
-  double *arrays; // that column's first point, in component 0
+  int origin[2];   // global indices of the first computed column
+  double *spare;   // components after lu, addressed as it is
+  Terrain terrain; // on the device
+  Terrain survey;  // the same on the host
   double *memory;
   size_t bytes;
 } Block;
 
-// Sizes and strides, without memory. `spare` components follow the thirteen.
-C_LINKAGE Block plan_block(const Recipe *recipe, Span x, Span y, int spare, const Device *owner,
-                           bool padded);
-C_LINKAGE void allocate_block(Block *block, const Device *owner);
-C_LINKAGE void fill_block(const Recipe *recipe, const Block *block, Span components,
-                          const Device *owner);
-C_LINKAGE void make_closures(const Recipe *recipe, Closure closures[2]);
+// Sizes and strides, without memory.
+C_LINKAGE Block plan_block(const Recipe *recipe, Span x, Span y, int spare_components, bool padded);
+C_LINKAGE void allocate_block(Block *block, const Recipe *recipe);
+C_LINKAGE void release_block(Block *block);
+
+// Fills the stretching factors, and the fields of the set.
+C_LINKAGE void fill_block(const Block *block, const Recipe *recipe, unsigned fields);
+
+// Fills all of `patch`, arrays on the host whose point 0 is the block's point `corner`, over `box`.
+C_LINKAGE void fill_patch(const Block *block, const Recipe *recipe, const Operands *patch,
+                          const int corner[3], Box box);
 
 // Whether the grid folds over in the block, and at which global indices.
-C_LINKAGE bool find_fold(const Recipe *recipe, const Block *block, int place[3]);
-
-POINTWISE double *component_of(const Block *block, int component) {
-  return block->arrays + component * block->op.component;
-}
+C_LINKAGE bool find_fold(const Block *block, const Recipe *recipe, int place[3]);
 
 // Every stored point: halos and ghost planes too.
 POINTWISE Box stored_box(const Operands *op) {
@@ -49,3 +34,7 @@ POINTWISE Box stored_box(const Operands *op) {
              {op->nx + 2 * REACH, op->ny + 2 * REACH, op->nz + 2 * GHOST_PLANES}};
   return box;
 }
+
+// Points the fields of `op`, which has its strides, at components that follow one another from
+// `first`. Gives the component after them.
+C_LINKAGE double *lay_out_fields(Operands *op, double *first);

@@ -10,6 +10,7 @@ typedef enum { FLAT, HILL, SINE } Topography;
 typedef struct {
   double h, length[2], depth, warp;
   int nz;
+  bool periodic;
   Topography topography;
   double height, width; // of a hill: its top and its standard deviation; of a sine: its amplitude
   int periods;          // of a sine
@@ -29,23 +30,7 @@ typedef struct {
   Profile elevation, warp;
 } Profiles;
 
-POINTWISE Profile sine_profile(double x, double wavenumber) {
-  Profile p = {sin(wavenumber * x), wavenumber * cos(wavenumber * x)};
-  return p;
-}
-
-POINTWISE Profiles profiles_at(const Earth *e, int index, int direction) {
-  double x = index * e->h, length = e->length[direction];
-  Profiles p = {{0, 0}, {0, 0}};
-  if (e->warp != 0) p.warp = sine_profile(x, 2 * M_PI / length);
-  if (e->topography == SINE) p.elevation = sine_profile(x, 2 * M_PI * e->periods / length);
-  if (e->topography == HILL) {
-    double from_top = (x - length / 2) / e->width;
-    p.elevation.value = exp(-from_top * from_top / 2);
-    p.elevation.slope = -from_top / e->width * p.elevation.value;
-  }
-  return p;
-}
+C_LINKAGE Profiles profiles_at(const Earth *e, double x, int direction);
 
 // A plane's place s between surface and bottom, and the warp's profile there.
 typedef struct {
@@ -53,11 +38,13 @@ typedef struct {
   Profile warp;
 } Level;
 
-POINTWISE Level level_at(const Earth *e, int k) {
-  Level level = {(double)k / (e->nz - 1), {0, 0}};
-  if (e->warp != 0) level.warp = sine_profile(level.s, M_PI);
-  return level;
-}
+C_LINKAGE Level level_at(const Earth *e, int k);
+
+// Those of a block, by its own i, j and k.
+typedef struct {
+  Profiles *along[2];
+  Level *levels;
+} Terrain;
 
 // z and its derivatives by i, j and k
 typedef struct {
@@ -75,9 +62,11 @@ POINTWISE Place place_at(const Earth *e, Profiles x, Profiles y, Level level) {
   return p;
 }
 
-POINTWISE Place place_of_point(const Earth *e, int i, int j, int k) {
-  return place_at(e, profiles_at(e, i, 0), profiles_at(e, j, 1), level_at(e, k));
+POINTWISE Place place_in(const Earth *e, const Terrain *t, int i, int j, int k) {
+  return place_at(e, t->along[0][i], t->along[1][j], t->levels[k]);
 }
+
+C_LINKAGE Place place_of_point(const Earth *e, double x, double y, int k);
 
 POINTWISE int layer_at(const Earth *e, double z) {
   // A point on an interface is in the lower layer, however its z was rounded.
@@ -93,8 +82,4 @@ POINTWISE Medium medium_at(const Earth *e, Place p, int layer) {
   return m;
 }
 
-POINTWISE double stretch_at(const Earth *e, int index, int direction) {
-  double x = index * e->h, t = fmax(0.0, fmin(x, e->length[direction] - x)) / e->stretch_width;
-  if (t >= 1) return 1;
-  return e->stretch + (1 - e->stretch) * t * t * t * (10 - 15 * t + 6 * t * t);
-}
+C_LINKAGE double stretch_at(const Earth *e, int index, int direction);

@@ -1,11 +1,40 @@
 #include "problem/fill_passes.h"
-#include <string.h>
 
-// With periodic sides a halo repeats the far side of the grid.
-POINTWISE int global_index(const FillArguments *a, int local, int d) {
-  int index = a->block.origin[d] + local, points = a->recipe.points[d];
-  if (!a->recipe.periodic) return index;
-  return index < 0 ? index + points : index >= points ? index - points : index;
+typedef struct {
+  double *values;
+  int components, first_stream;
+} FieldLayout;
+
+POINTWISE FieldLayout layout(const double *values, int components, int first_stream) {
+  FieldLayout field = {(double *)values, components, first_stream};
+  return field;
+}
+
+POINTWISE FieldLayout layout_of(const Operands *op, Field field) {
+  switch (field) {
+  case FIELD_U: return layout(op->u, 3, STREAM_U);
+  case FIELD_MU: return layout(op->mu, 1, STREAM_MU);
+  case FIELD_LAMBDA: return layout(op->lambda, 1, STREAM_LAMBDA);
+  case FIELD_METRIC: return layout(op->metric, 4, STREAM_METRIC);
+  case FIELD_JACOBIAN: return layout(op->jacobian, 1, STREAM_JACOBIAN);
+  default: return layout(op->lu, 3, STREAM_LU);
+  }
+}
+
+// Points of a row whose global offsets follow one another.
+typedef struct {
+  ptrdiff_t at;
+  int64_t offset;
+  int count;
+} Stretch;
+
+// The first of the `count` points from (i, j, k), as far as a periodic side.
+POINTWISE Stretch stretch_from(const FillArguments *a, int i, int count, int j, int k) {
+  const Recipe *r = &a->recipe;
+  int x = wrapped_index(r, a->origin[0] + i, 0), y = wrapped_index(r, a->origin[1] + j, 1);
+  Stretch s = {offset_of(&a->op, i, j, k), global_offset(r, x, y, a->origin[2] + k),
+               r->periodic ? min_int(count, r->points[0] - x) : count};
+  return s;
 }
 
 POINTWISE double sine(const FillArguments *a, int64_t n) {
@@ -13,121 +42,81 @@ POINTWISE double sine(const FillArguments *a, int64_t n) {
 }
 
 // LLNL's benchmark fills an array of several components as if they were interleaved.
-POINTWISE void fill_like_llnl(const FillArguments *a, int c, int64_t offset, int count,
-                              double *to) {
+POINTWISE void sines_along(const FillArguments *a, FieldLayout field, int component, Stretch s) {
   int64_t ni = a->recipe.points[0] + 2 * REACH, nj = a->recipe.points[1] + 2 * REACH;
-  int first = c < MU ? U : c >= LU ? LU : c >= METRIC && c < JACOBIAN ? METRIC : c;
-  int shared = first == METRIC ? 4 : first == U || first == LU ? 3 : 1;
-  offset += (c - first) * ni * nj * (a->recipe.points[2] + 2 * GHOST_PLANES);
-  int64_t t = offset / shared, i = t % ni, row = t / ni;
-  double sine_j = sine(a, row % nj), sine_k = sine(a, row / nj);
-  for (int n = 0, repeat = (int)(offset % shared); n < count; n++) {
-    to[n] = sine(a, i) * sine_j * sine_k;
-    if (++repeat < shared || n + 1 == count) continue;
-    repeat = 0;
-    if (++i == ni) {
-      i = 0;
-      row++;
-      sine_j = sine(a, row % nj);
-      sine_k = sine(a, row / nj);
+  int64_t offset = s.offset + component * ni * nj * (a->recipe.points[2] + 2 * GHOST_PLANES);
+  int64_t t = offset / field.components, i = t % ni, row = t / ni;
+  int repeat = (int)(offset % field.components);
+  double *to = field.values + component * a->op.component + s.at;
+  for (int n = 0; n < s.count; i = 0, row++) {
+    double sine_j = sine(a, row % nj), sine_k = sine(a, row / nj);
+    for (; n < s.count && i < ni; n++) {
+      to[n] = sine(a, i) * sine_j * sine_k;
+      if (++repeat < field.components) continue;
+      repeat = 0;
+      i++;
     }
   }
 }
 
-POINTWISE void fill_earth(const FillArguments *a, int i, int count, int j, int k, double *to) {
+POINTWISE void random_along(const FillArguments *a, Field name, FieldLayout field, int component,
+                            Stretch s) {
+  double *to = field.values + component * a->op.component + s.at;
+  int stream = field.first_stream + component;
+  if (a->recipe.fill == NOISE && is_signed_noise(name, component))
+    for (int n = 0; n < s.count; n++) to[n] = signed_value(a->recipe.seed, stream, s.offset + n);
+  else
+    for (int n = 0; n < s.count; n++) to[n] = random_value(a->recipe.seed, stream, s.offset + n);
+}
+
+POINTWISE void fill_row(const FillArguments *a, bool with_sines, int i, int count, int j, int k) {
+  for (int done = 0; done < count;) {
+    Stretch s = stretch_from(a, i + done, count - done, j, k);
+    done += count == 1 ? 1 : s.count;
+    if (count == 1) s.count = 1; // lets a GPU's compiler drop the loops
+    ROLLED
+    for (int name = 0; name < FIELDS; name++) {
+      FieldLayout field = layout_of(&a->op, (Field)name);
+      if (!(a->fields >> name & 1)) continue;
+      ROLLED
+      for (int c = 0; c < field.components; c++)
+        if (with_sines)
+          sines_along(a, field, c, s);
+        else
+          random_along(a, (Field)name, field, c, s);
+    }
+  }
+}
+
+POINTWISE void fill_sines_run(const FillArguments *a, int i, int count, int j, int k,
+                              Totals *totals) {
+  (void)totals;
+  fill_row(a, true, i, count, j, k);
+}
+DEFINE_PASS(fill_sines, FillArguments, false)
+
+POINTWISE void fill_random_run(const FillArguments *a, int i, int count, int j, int k,
+                               Totals *totals) {
+  (void)totals;
+  fill_row(a, false, i, count, j, k);
+}
+DEFINE_PASS(fill_random, FillArguments, false)
+
+POINTWISE void fill_earth_run(const FillArguments *a, int i, int count, int j, int k,
+                              Totals *totals) {
+  (void)totals;
   const Earth *e = &a->recipe.earth;
-  ptrdiff_t component = a->block.op.component;
-  Profiles y = profiles_at(e, j, 1);
-  Level level = level_at(e, k);
-  for (int n = 0; n < count; n++) {
-    Place place = place_at(e, profiles_at(e, i + n, 0), y, level);
+  const Operands *op = &a->op;
+  EACH_POINT(op) {
+    Place place = place_in(e, &a->terrain, i, j, k);
     int layer = layer_at(e, place.z);
     Medium m = medium_at(e, place, layer);
-    store_vec(to + MU * component + n, component, vec(m.mu, m.lambda, m.m1));
-    store_vec(to + (METRIC + 1) * component + n, component, vec(m.m2, m.m3, m.m4));
-    to[JACOBIAN * component + n] =
+    ((double *)op->mu)[at] = m.mu;
+    ((double *)op->lambda)[at] = m.lambda;
+    ((double *)op->metric)[at] = m.m1;
+    store_vec((double *)op->metric + op->component + at, op->component, vec(m.m2, m.m3, m.m4));
+    ((double *)op->jacobian)[at] =
         e->h * e->h * place.zr * (a->recipe.per_density ? e->density[layer] : 1);
   }
 }
-
-POINTWISE double stretching(const FillArguments *a, int local, int d) {
-  int index = global_index(a, local, d), stored = index + REACH;
-  if (a->recipe.fill == ELASTIC) return stretch_at(&a->recipe.earth, index, d);
-  if (a->recipe.fill == RANDOM) return random_value(a->recipe.seed, SX + d, stored);
-  return (stored + d * (a->recipe.points[0] + 2.0 * REACH)) / 1000;
-}
-
-// Points whose global indices follow one another from (i, j, k).
-POINTWISE void fill_stretch_of_row(const FillArguments *a, int i, int count, int j, int k,
-                                   double *to) {
-  const Recipe *r = &a->recipe;
-  int64_t offset = i + REACH +
-                   (r->points[0] + 2 * REACH) *
-                       (j + REACH + (int64_t)(r->points[1] + 2 * REACH) * (k + GHOST_PLANES));
-  ROLLED
-  for (int c = a->components.first; c < a->components.first + a->components.count; c++) {
-    double *values = to + c * a->block.op.component;
-    if (r->fill == SW4CK)
-      fill_like_llnl(a, c, offset, count, values);
-    else if (r->fill == RANDOM || c < MU || c >= LU)
-      for (int n = 0; n < count; n++) values[n] = random_value(r->seed, c, offset + n);
-    else if (c == MU)
-      fill_earth(a, i, count, j, k, to);
-  }
-}
-
-POINTWISE void fill_arrays_run(const FillArguments *a, int i, int count, int j, int k,
-                               Totals *totals) {
-  (void)totals;
-  const Operands *op = &a->block.op;
-  if (a->components.first == U && k == 0) {
-    for (int n = i; j == 0 && n < i + count; n++) ((double *)op->sx)[n] = stretching(a, n, 0);
-    if (i == -REACH) ((double *)op->sy)[j] = stretching(a, j, 1);
-  }
-  for (int end = i + count; i < end; i += count) {
-    int global = global_index(a, i, 0);
-    count = a->recipe.periodic ? min_int(end - i, a->recipe.points[0] - global) : end - i;
-    fill_stretch_of_row(a, global, count, global_index(a, j, 1), k,
-                        a->block.arrays + offset_of(op, i, j, k));
-  }
-}
-DEFINE_PASS(fill_arrays, FillArguments, false)
-
-POINTWISE void measure_lu_run(const Block *b, int i, int count, int j, int k, Totals *totals) {
-  const double *row = b->op.lu + offset_of(&b->op, i, j, k);
-  for (int n = 0; n < count; n++) {
-    Vec v = load_vec(row + n, b->op.component);
-    totals->sum[0] += v.x * v.x;
-    totals->sum[1] += v.y * v.y;
-    totals->sum[2] += v.z * v.z;
-    totals->max[0] = larger(totals->max[0], larger(v.x, larger(v.y, v.z)));
-    totals->max[1] = larger(totals->max[1], larger(-v.x, larger(-v.y, -v.z)));
-  }
-}
-DEFINE_PASS(measure_lu, Block, true)
-
-POINTWISE void hash_lu_run(const Block *b, int i, int count, int j, int k, Totals *totals) {
-  const double *row = b->op.lu + offset_of(&b->op, i, j, k);
-  uint64_t position = scramble(scramble(k) + b->origin[1] + j) + b->origin[0] + i;
-  for (int n = 0; n < count; n++) {
-    uint64_t hash = position + n, bits;
-    for (int c = 0; c < 3; c++) {
-      memcpy(&bits, row + n + c * b->op.component, sizeof bits);
-      hash = scramble(hash ^ bits);
-    }
-    totals->sum[0] += (int)(hash >> 48); // 16 bits: sums of 2^37 of them are exact
-  }
-}
-DEFINE_PASS(hash_lu, Block, true)
-
-POINTWISE void extract_lu_run(const ExtractArguments *a, int i, int count, int j, int k,
-                              Totals *totals) {
-  (void)totals;
-  const int *first = a->box.first, *size = a->box.count;
-  double *to =
-      a->to + (i - first[0]) + size[0] * (j - first[1] + (ptrdiff_t)size[1] * (k - first[2]));
-  for (int n = 0; n < count; n++)
-    store_vec(to + n, (ptrdiff_t)size[0] * size[1] * size[2],
-              load_vec(a->op.lu + offset_of(&a->op, i + n, j, k), a->op.component));
-}
-DEFINE_PASS(extract_lu, ExtractArguments, false)
+DEFINE_PASS(fill_earth, FillArguments, false)

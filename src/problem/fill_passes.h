@@ -1,45 +1,48 @@
-// Fills a block from its recipe, and reads results out of one.
+// Fills arrays from their recipe.
 #pragma once
 
-#include "problem/block.h"
-#include <stdint.h>
+#include "device/pass.h"
+#include "problem/random.h"
+#include "problem/recipe.h"
+
+typedef enum {
+  FIELD_U,
+  FIELD_MU,
+  FIELD_LAMBDA,
+  FIELD_METRIC,
+  FIELD_JACOBIAN,
+  FIELD_LU,
+  FIELDS
+} Field;
+
+// Sets of them.
+enum {
+  U_FIELD = 1 << FIELD_U,
+  LU_FIELD = 1 << FIELD_LU,
+  ALL_FIELDS = (1 << FIELDS) - 1,
+  MEDIUM_FIELDS = ALL_FIELDS & ~(U_FIELD | LU_FIELD),
+};
 
 enum { TABULATED_SINES = 4096 };
 
 typedef struct {
   Recipe recipe;
-  Block block;
-  Span components;
+  Operands op;
+  int origin[3];   // the global indices of op's point 0
+  Terrain terrain; // indexed as op is
+  unsigned fields;
   const double *sines; // sin(n / 1000) for n below TABULATED_SINES, or NULL
 } FillArguments;
 
-// Over stored_box(). Stretching factors are filled with the components that start at U.
-DECLARE_PASS(fill_arrays, FillArguments)
+DECLARE_PASS(fill_sines, FillArguments)  // as LLNL's benchmark does
+DECLARE_PASS(fill_random, FillArguments) // or with noise
+DECLARE_PASS(fill_earth, FillArguments)  // all of MEDIUM_FIELDS
 
-// Over the points of lu to count. sum[c] is the sum of squares of component c; max holds the
-// largest value and minus the smallest.
-DECLARE_PASS(measure_lu, Block)
+// The most that the noise's values, and 1 / J, can be in size.
+#define LARGEST_NOISE 1.5
+#define LARGEST_NOISE_INVERSE 2.0
 
-// sum[0] is a sum of small whole numbers that hash lu's bits and their global positions.
-DECLARE_PASS(hash_lu, Block)
-
-typedef struct {
-  Operands op;
-  Box box;
-  double *to; // lu over the box: i fastest, then j, k and the component
-} ExtractArguments;
-DECLARE_PASS(extract_lu, ExtractArguments)
-
-// SplitMix64's output function
-POINTWISE uint64_t scramble(uint64_t z) {
-  z *= 0x9E3779B97F4A7C15;
-  z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9;
-  z = (z ^ z >> 27) * 0x94D049BB133111EB;
-  return z ^ z >> 31;
-}
-
-// In [0.5, 1.5)
-POINTWISE double random_value(uint64_t seed, int stream, uint64_t offset) {
-  return 0.5 +
-         (double)(int64_t)(scramble(((seed * 16 + stream) << 40) + offset + 1) >> 11) * 0x1p-53;
+POINTWISE bool is_signed_noise(Field field, int component) {
+  return field == FIELD_U || field == FIELD_LU ||
+         (field == FIELD_METRIC && (component == 1 || component == 2));
 }

@@ -1,6 +1,7 @@
 #include "report/text.h"
-#include "report/json.h"
-#include "resources/resources.h"
+#include "base/json.h"
+#include "report/resource_columns.h"
+#include <stdbool.h>
 #include <string.h>
 
 void print_machine(FILE *file, const json_t *report) {
@@ -69,9 +70,12 @@ static void print_timing(FILE *file, const json_t *timing, bool several_ranks) {
   if (!isnan(number_in(timing, "halo_ms")))
     fprintf(file, "Halo      %.4f ms not hidden\n", number_in(timing, "halo_ms"));
   if (isnan(number_in(timing, "points_per_second"))) return;
-  fprintf(file, "Rate      %.1f million points/s, %.1f GB/s, %.0f GFLOP/s (%.0f SW4-equivalent)\n",
-          number_in(timing, "points_per_second") / 1e6, number_in(timing, "gb_per_second"),
-          number_in(timing, "gflops"), number_in(timing, "sw4_equivalent_gflops"));
+  fprintf(file, "Rate      %.1f million points/s, %.1f GB/s",
+          number_in(timing, "points_per_second") / 1e6, number_in(timing, "gb_per_second"));
+  if (!isnan(number_in(timing, "gflops")))
+    fprintf(file, ", %.0f GFLOP/s (%.0f SW4-equivalent)", number_in(timing, "gflops"),
+            number_in(timing, "sw4_equivalent_gflops"));
+  fputc('\n', file);
   fprintf(file, "Floor     %.4f ms to stream the arrays, %.0f%% of the time\n",
           number_in(timing, "stream_ms"), 100 * number_in(timing, "share_of_floor"));
 }
@@ -97,10 +101,14 @@ static void print_verdict(FILE *file, const json_t *verify) {
           : json_is_true(passed) ? "PASSED"
                                  : "FAILED");
   if (number_in(verify, "points") > 0)
-    fprintf(file, ": %.0f points compared with the direct formula", number_in(verify, "points"));
+    fprintf(file, ": %.0f points compared with the reference operator",
+            number_in(verify, "points"));
   if (!isnan(number_in(verify, "max_error")))
     fprintf(file, ", largest error %.2g", number_in(verify, "max_error"));
   fputc('\n', file);
+  if (json_is_true(passed) && *text_in(verify, "cross_checked_with"))
+    fprintf(file, "          on noise, every point also agrees with the %s variant\n",
+            text_in(verify, "cross_checked_with"));
   for (size_t n = 0; n < json_array_size(failures); n++)
     fprintf(file, "          %s\n", json_string_value(json_array_get(failures, n)));
 }
@@ -115,6 +123,7 @@ void print_run(FILE *file, const json_t *report) {
           number_in(norms, "max"), number_in(norms, "sum_squares"));
   if (!isnan(number_in(verify, "expected_sum_squares")))
     fprintf(file, "Error = %.2g %%\n", 100 * number_in(verify, "sum_squares_error"));
-  if (json_object_get(report, "wave")) print_wave(file, json_object_get(report, "wave"));
+  const json_t *wave = json_object_get(report, "wave");
+  if (number_in(wave, "steps") > 0) print_wave(file, wave);
   print_verdict(file, verify);
 }

@@ -1,6 +1,6 @@
 #include "resources/compiler_output.h"
 #include "base/failure.h"
-#include "report/json.h"
+#include "base/json.h"
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>

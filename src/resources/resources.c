@@ -1,6 +1,6 @@
 #include "resources/resources.h"
 #include "base/failure.h"
-#include "report/json.h"
+#include "base/json.h"
 #include "resources/compiler_output.h"
 #include <stdlib.h>
 #include <string.h>
@@ -13,14 +13,12 @@ char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status
 
 enum { SIMDS = 4 }; // a compute unit, or schedulers a multiprocessor
 
-static const GpuKernel *own_kernel(const char *name) {
-#ifdef SW4CK_GPU
-  const GpuKernel *lists[] = {sw4ck_fused_kernels(), sw4ck_classic_kernels()};
-  for (int n = 0; n < COUNT_OF(lists); n++)
-    for (const GpuKernel *kernel = lists[n]; kernel->name; kernel++)
-      if (strcmp(kernel->name, name) == 0) return kernel;
-#endif
-  (void)name;
+static const Kernel *own_kernel(const char *name) {
+  const Kernel *kernel;
+  FOR_EACH_KERNEL(kernel) {
+    for (int n = 0; n < kernel->stage_count && kernel->on_gpu; n++)
+      if (strcmp(kernel->stages[n].name, name) == 0) return kernel;
+  }
   return NULL;
 }
 
@@ -46,15 +44,16 @@ static int shared_bytes_a_unit(const char *arch) {
 }
 
 // A compiler sees neither dynamic shared memory nor that wavefronts come in whole blocks.
-static void add_launch(json_t *row, const GpuKernel *kernel) {
+static void add_launch(json_t *row, const Kernel *kernel) {
   const char *arch = text_in(row, "arch");
-  int shared = (int)number_in(row, "shared_bytes") + kernel->shared_bytes;
-  int waves = ceil_div(kernel->threads, sm_number(arch) || strncmp(arch, "gfx1", 4) == 0 ? 32 : 64);
+  int shared = (int)number_in(row, "shared_bytes") + kernel->shape.shared_bytes;
+  int waves =
+      ceil_div(kernel->shape.threads, sm_number(arch) || strncmp(arch, "gfx1", 4) == 0 ? 32 : 64);
   int blocks = (int)number_in(row, "occupancy") * SIMDS / waves;
   if (shared)
     blocks =
         min_int(blocks, shared_bytes_a_unit(arch) / (shared + (sm_number(arch) >= 80 ? 1024 : 0)));
-  put(row, "variant", json_string(kernel->classic < 0 ? "fused" : "classic"));
+  put(row, "variant", json_string(kernel->variant));
   put(row, "shared_bytes", json_integer(shared));
   put(row, "occupancy", json_real((double)blocks * waves / SIMDS));
 }
@@ -83,13 +82,13 @@ static int in_listing_order(const void *a, const void *b) {
   return order ? order : strcmp(text_in(first, "kernel"), text_in(second, "kernel"));
 }
 
-json_t *built_resources(void) {
+static json_t *read_built(void) {
   json_t *all = resources_in(compiler_log), *rows = json_array(), *row;
   json_t **kept = allocate(json_array_size(all), sizeof(json_t *));
   size_t n, count = 0;
   json_array_foreach(all, n, row) {
-    const GpuKernel *kernel = own_kernel(text_in(row, "kernel"));
-    if (kernel && kernel->reads >= READS_TENSOR && sm_number(text_in(row, "arch")) < 90)
+    const Kernel *kernel = own_kernel(text_in(row, "kernel"));
+    if (kernel && kernel->shape.reads >= READS_TENSOR && sm_number(text_in(row, "arch")) < 90)
       continue; // never launched
     if (kernel && !isnan(number_in(row, "occupancy") + number_in(row, "shared_bytes")))
       add_launch(row, kernel);
@@ -102,7 +101,7 @@ json_t *built_resources(void) {
   return rows;
 }
 
-json_t *find_resources(const json_t *rows, const char *kernel, const char *arch) {
+static json_t *find_resources(const json_t *rows, const char *kernel, const char *arch) {
   json_t *found = NULL, *row;
   size_t n;
   json_array_foreach(rows, n, row) {
@@ -121,9 +120,22 @@ bool spills(const json_t *row) {
   return number_in(row, "spills") > 0 || number_in(row, "sgpr_spills") > 0;
 }
 
-bool is_for_study(const json_t *rows, const GpuKernel *kernel, const char *arch) {
-  for (int n = 0; n < (kernel->classic < 0 ? 1 : CLASSIC_KERNELS); n++) {
-    const json_t *row = find_resources(rows, kernel[n].name, arch);
+static json_t *built_rows(void) {
+  static json_t *rows;
+  if (!rows) rows = read_built();
+  return rows;
+}
+
+json_t *built_resources(void) { return json_deep_copy(built_rows()); }
+
+json_t *own_resources_as_json(const char *kernel, const char *arch) {
+  json_t *row = find_resources(built_rows(), kernel, arch);
+  return row ? json_deep_copy(row) : json_null();
+}
+
+bool is_starved(const Kernel *kernel, const char *arch) {
+  for (int n = 0; n < kernel->stage_count; n++) {
+    const json_t *row = find_resources(built_rows(), kernel->stages[n].name, arch);
     if (spills(row) || number_in(row, "scratch_bytes") > 0 || number_in(row, "occupancy") < 1)
       return true;
   }

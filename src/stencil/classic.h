@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stencil/point.h"
+#include "stencil/update.h"
 
 // A place in the grid, and how Dr is taken there.
 typedef struct {
@@ -11,6 +12,12 @@ typedef struct {
   int depth;              // planes between k and the closure's boundary
   int direction;          // away from that boundary: 1 or -1
 } Site;
+
+// `closure` is that of `side`. On a centred plane it is not used, and the side must be TOP.
+POINTWISE Site site_at(const Operands *op, const Closure *closure, int side, int i, int j, int k) {
+  Site site = {op, i, j, k, closure, side == BOTTOM ? op->nz - 1 - k : k, side == BOTTOM ? -1 : 1};
+  return site;
+}
 
 POINTWISE Site moved(Site s, int di, int dj, int planes) {
   s.i += di;
@@ -135,18 +142,18 @@ POINTWISE Vec classic_terms(Site s, bool closed) {
                         terms_along(s, closed, true), vertical);
 }
 
-// Does one of the five kernels' work at a point. `closure` is that kernel's own, if it has one.
-POINTWISE void classic_point(const Operands *op, const Closure *closure, int kernel, int i, int j,
-                             int k) {
-  bool bottom = kernel == CLASSIC_BOTTOM, closed = bottom || kernel == CLASSIC_TOP;
-  Site site = {op, i, j, k, closure, bottom ? op->nz - 1 - k : k, bottom ? -1 : 1};
-  Vec terms = classic_terms(site, closed);
+// Updates all of lu at a point of a closure's planes, or one component on a centred plane.
+POINTWISE void classic_point(const Operands *op, const Closure *closure, Planes planes,
+                             int component, int i, int j, int k) {
+  bool closed = planes != CENTRED_PLANES;
+  Vec terms =
+      classic_terms(site_at(op, closure, planes == BOTTOM_PLANES ? BOTTOM : TOP, i, j, k), closed);
   ptrdiff_t at = offset_of(op, i, j, k);
   if (closed) {
     update_point(op, at, terms, op->nx - i);
     return;
   }
   Vec change = increment(op->update, terms, load(op->jacobian + at));
-  real one = kernel == 1 ? change.x : kernel == 2 ? change.y : change.z;
-  update_lu(op->update, op->lu + at + (kernel - 1) * op->component, one, op->nx - i);
+  real one = component == 0 ? change.x : component == 1 ? change.y : change.z;
+  update_component(op->update, op->lu + at + component * op->component, one, op->nx - i);
 }

@@ -1,9 +1,6 @@
-// Sources of closure tables.
+// From a closure's tables in SW4's order to those that the kernels read.
 #pragma once
 
 #include "stencil/operands.h"
-
-// SW4's own tables. Without a ghost point, its value is extrapolated from the first five planes.
-C_LINKAGE void sw4ck_sbp_closure(Closure *closure, bool has_ghost_point);
 
 C_LINKAGE void sw4ck_import_closure(Closure *closure, const sw4ck_closure *tables);

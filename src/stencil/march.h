@@ -6,6 +6,7 @@
 #pragma once
 
 #include "stencil/point.h"
+#include "stencil/update.h"
 
 #define SLOPE_UNIT 1.5
 #define STIFFNESS_UNIT 0.75

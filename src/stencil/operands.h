@@ -45,7 +45,7 @@ typedef struct {
 typedef struct {
   const Operands *op;
   const Closure *closures; // TOP and BOTTOM
-  Part part;               // fused kernels only
+  Part part;               // for kernels that take parts
   void *stream;            // GPU only
   void (*poll)(void *);    // CPU only, optional: the calling thread runs it between planes
   void *poll_argument;
@@ -60,15 +60,28 @@ POINTWISE int fewest_planes(bool top, bool bottom) {
   return top || bottom ? CLOSURE_REACH : 1;
 }
 
-// SW4CK's five kernels: top closure, one component each of the centred planes, bottom closure.
-enum { CLASSIC_KERNELS = 5, CLASSIC_TOP = 0, CLASSIC_BOTTOM = 4 };
 typedef struct {
   int first, count;
 } Span;
 
-POINTWISE Span classic_planes(const Operands *op, int kernel) {
+POINTWISE bool holds(Span span, int n) { return n >= span.first && n < span.first + span.count; }
+
+typedef enum { ALL_PLANES, TOP_PLANES, CENTRED_PLANES, BOTTOM_PLANES } Planes;
+
+POINTWISE Span planes_of(const Operands *op, Planes planes) {
   int top = op->closed[TOP] ? CLOSURE_PLANES : 0, bottom = op->closed[BOTTOM] ? CLOSURE_PLANES : 0;
-  Span above = {0, top}, centred = {top, op->nz - top - bottom}, below = {op->nz - bottom, bottom};
-  if (kernel == CLASSIC_TOP) return above;
-  return kernel == CLASSIC_BOTTOM ? below : centred;
+  Span all = {0, op->nz}, above = {0, top}, centred = {top, op->nz - top - bottom},
+       below = {op->nz - bottom, bottom};
+  if (planes == ALL_PLANES) return all;
+  if (planes == TOP_PLANES) return above;
+  return planes == BOTTOM_PLANES ? below : centred;
+}
+
+// Cuts the planes in two, at a place that depends on nothing but nz and the closures, and leaves
+// each closure whole.
+POINTWISE int planes_of_side(const Operands *op, int side) {
+  int upper = op->nz / 2;
+  if (op->closed[TOP]) upper = max_int(upper, CLOSURE_PLANES);
+  if (op->closed[BOTTOM]) upper = min_int(upper, op->nz - CLOSURE_PLANES);
+  return side == TOP ? upper : op->nz - upper;
 }

@@ -1,191 +1,118 @@
-// SW4's 4th-order time stepping.
 #include "wave/wave.h"
-#include "report/json.h"
-#include "report/progress.h"
-#include <string.h>
+#include "domain/progress.h"
+#include "wave/fields.h"
+#include "wave/receivers.h"
+#include "wave/snapshots.h"
+#include <float.h>
 
-// Rounding moves the energy by far less, until an unstable step has made the field huge.
+// Of the energy, beyond what rounding explains.
 #define MOST_DRIFT 1e-8
-#define MOST_ASYMMETRY 1e-10
 
 typedef struct {
-  double *u, *previous, *wu, *wwu;
-  double dt, radius;
-  int steps, taken;
-  double first_energy, drift;
-  double stencil_ms, halo_ms, boundary_ms, update_ms;
+  const Run *run;
+  WaveResult *result;
+  Fields fields;
+  double first_energy, rounding; // as the step gives them, times dt^2
 } Wave;
 
-static bool check_within(const Run *run, KeyNumber key, const double *values, int count, double low,
-                         double high) {
-  for (int n = 0; n < count; n++)
-    if (values[n] < low || values[n] > high * (1 + 1e-12))
-      return deck_fail(&run->deck, key, "= %g is outside the grid, which spans %g to %g", values[n],
-                       low, high);
-  return true;
+static void account(WaveResult *result, Times times) {
+  result->halo_ms += times.halo_ms;
+  result->boundary_ms += times.boundary_ms;
+  for (int stage = 0; stage < MOST_STAGES; stage++) result->stencil_ms += times.stage_ms[stage];
 }
 
-bool prepare_wave(Run *run) {
-  Settings *s = &run->deck.settings;
-  const Earth *e = &run->recipe.earth;
-  if (isnan(s->wave_source_x)) s->wave_source_x = e->length[0] / 2;
-  if (isnan(s->wave_source_y)) s->wave_source_y = e->length[1] / 2;
-  if (isnan(s->wave_source_z)) s->wave_source_z = e->depth / 3;
-  if (isnan(s->wave_source_width)) s->wave_source_width = fmax(e->depth / 12, 2 * e->h);
-  if (s->output_seismograms[0] &&
-      (strcmp(s->output_seismograms, "-") == 0 || same_file(s->output_seismograms, run->deck.path)))
-    return deck_fail(&run->deck, KEY_output_seismograms, "must name a file other than the deck");
-  return check_within(run, KEY_wave_source_x, &s->wave_source_x, 1, 0, e->length[0]) &&
-         check_within(run, KEY_wave_source_y, &s->wave_source_y, 1, 0, e->length[1]) &&
-         check_within(run, KEY_wave_source_z, &s->wave_source_z, 1, -fabs(e->height), e->depth) &&
-         check_within(run, KEY_output_receiver_x, s->output_receiver_x.values,
-                      s->output_receiver_x.count, 0, e->length[0]) &&
-         check_within(run, KEY_output_receiver_y, s->output_receiver_y.values,
-                      s->output_receiver_y.count, 0, e->length[1]) &&
-         check_within(run, KEY_output_receiver_depth, s->output_receiver_depth.values,
-                      s->output_receiver_depth.count, 0, e->depth + fabs(e->height)) &&
-         (!s->output_seismograms[0] || ranks.rank > 0 || output_possible(s->output_seismograms)) &&
-         (!s->output_snapshots[0] || snapshots_possible(run));
-}
-
-Times apply_wave_operator(Run *run, double *from, double *to) {
-  Operands op = run->block.op;
-  op.u = from;
-  op.lu = to;
-  return apply_operator(run, &op, true);
-}
-
-static ShapeArguments describe_shape(const Run *run, double *field, Shape shape, double time) {
-  const Settings *s = &run->deck.settings;
-  return (ShapeArguments){run->recipe.earth,
-                          run->block,
-                          field,
-                          shape,
-                          time,
-                          {s->wave_source_x, s->wave_source_y, s->wave_source_z},
-                          s->wave_source_width};
-}
-
-void set_shape(const Run *run, double *field, Shape shape, double time) {
-  ShapeArguments arguments = describe_shape(run, field, shape, time);
-  set_field(&arguments, stored_box(&run->block.op));
-  halo_poison(run->halo, field);
-}
-
-static bool choose_step(Run *run, Wave *wave) {
-  const Settings *s = &run->deck.settings;
-  // Cut to four digits, so that the order of the sums behind the eigenvalue cannot change it.
-  double dt = s->wave_cfl * sqrt(12 / wave->radius), digit = pow(10, floor(log10(dt)) - 3);
-  dt = floor(dt / digit) * digit;
-  double steps = s->wave_steps == UNSET ? ceil(s->wave_end_time / dt) : s->wave_steps;
-  if (!(steps <= MOST_STEPS))
-    return deck_fail(&run->deck, KEY_wave_end_time, "needs more than %d steps of %g", MOST_STEPS,
-                     dt);
-  wave->steps = (int)steps;
-  wave->dt = s->wave_steps == UNSET ? s->wave_end_time / steps : dt;
-  return true;
-}
-
-static void account(Wave *wave, Times times) {
-  wave->halo_ms += times.halo_ms;
-  wave->boundary_ms += times.boundary_ms;
-  for (int kernel = 0; kernel < CLASSIC_KERNELS; kernel++)
-    wave->stencil_ms += times.kernel_ms[kernel];
-}
-
-// Gives the energy, but for a constant factor.
-static double take_step(Run *run, Wave *wave) {
-  account(wave, apply_wave_operator(run, wave->u, wave->wu));
-  account(wave, apply_wave_operator(run, wave->wu, wave->wwu));
-  StepArguments step = {run->block.op,
-                        wave->previous,
-                        wave->u,
-                        wave->wu,
-                        wave->wwu,
-                        wave->dt,
-                        wave->taken == 0 && run->deck.settings.wave_initial == PULSE};
+static Totals take_step(Wave *wave) {
+  const Run *run = wave->run;
+  WaveResult *result = wave->result;
+  Fields *f = &wave->fields;
+  account(result, apply_wave_operator(run, f->u, f->wu));
+  account(result, apply_wave_operator(run, f->wu, f->wwu));
+  StepArguments step = {.op = run->block.op,
+                        .previous = f->previous,
+                        .u = f->u,
+                        .wu = f->wu,
+                        .wwu = f->wwu,
+                        .dt = result->step.dt,
+                        .from_rest = result->taken == 0 && run->settings->wave_initial == PULSE};
   device->mark(0);
-  double energy = step_field(&step, moving_box(&run->block.op)).sum[0];
+  Totals totals = step_field(&step, moving_box(&run->block.op));
   device->mark(1);
-  wave->update_ms += device->elapsed_ms(0, 1);
-  wave->previous = wave->u;
-  wave->u = step.previous;
-  wave->taken++;
-  return reduced(energy, SUM);
+  result->update_ms += device->elapsed_ms(0, 1);
+  f->previous = f->u;
+  f->u = step.previous;
+  result->taken++;
+  reduce_all(totals.sum, SUMS, SUM);
+  return totals;
 }
 
-static bool watch_energy(Run *run, Wave *wave, double energy) {
-  if (wave->taken == 1) wave->first_energy = energy;
-  if (wave->first_energy == 0)
-    return deck_fail(&run->deck, KEY_wave_source_width,
+// The step is stable, so a drift means a wrong operator, unless the energy is a small difference of
+// large terms: under a very soft layer, say, or with a very short step.
+static bool watch_energy(Wave *wave, Totals totals, Verdict *verdict) {
+  WaveResult *result = wave->result;
+  double energy = totals.sum[ENERGY], size = totals.sum[SQUARE_OF_FIELD], dt = result->step.dt;
+  if (result->taken == 1) wave->first_energy = energy;
+  if (size == 0 && result->taken == 1)
+    return deck_fail(wave->run->deck, KEY_wave_source_width,
                      "is so small that the pulse misses every point that moves");
+  wave->rounding +=
+      8 * DBL_EPSILON *
+      (dt * dt * result->step.spectral_radius * size + sqrt(size * totals.sum[SQUARE_OF_CHANGE]));
   double drift = fabs(energy / wave->first_energy - 1);
-  if (!(drift <= wave->drift)) wave->drift = drift;
-  // A stable step keeps the energy positive as well as constant.
-  if (!(drift <= MOST_DRIFT && energy > 0))
-    fail_check(run, json_sprintf("the wave blew up at step %d, with wave.cfl = %g; lower it",
-                                 wave->taken, run->deck.settings.wave_cfl));
-  return true;
+  if (!(drift <= result->energy_drift)) result->energy_drift = drift;
+  if (!(fabs(energy - wave->first_energy) <= MOST_DRIFT * wave->first_energy + wave->rounding))
+    add_text(&verdict->failures,
+             "the energy has drifted by %.2g at step %d, though the time step is stable", drift,
+             result->taken);
+  return holds_so_far(verdict);
 }
 
-static void march(Run *run, Wave *wave, Receivers *receivers) {
-  const Settings *s = &run->deck.settings;
-  long snapshots = s->output_snapshots[0] ? s->output_snapshot_count : 0;
-  Progress progress = start_progress("step", wave->steps);
-  record_receivers(receivers, wave->u, 0);
-  while (wave->taken < wave->steps && agree()) {
-    double energy = take_step(run, wave), time = wave->taken * wave->dt;
-    if (!agree() || !watch_energy(run, wave, energy) || !run->verified) break;
-    record_receivers(receivers, wave->u, time);
-    if (wave->taken * snapshots / wave->steps > (wave->taken - 1) * snapshots / wave->steps)
-      write_snapshot(run, wave->u, wave->taken, time);
-    show_progress(&progress, wave->taken);
+static void march(Wave *wave, Receivers *receivers, Verdict *verdict) {
+  const Settings *s = wave->run->settings;
+  const WaveResult *result = wave->result;
+  long snapshots = s->output_snapshots[0] ? s->output_snapshot_count : 0,
+       steps = result->step.steps;
+  Series series = {0};
+  Progress progress = start_progress("step", result->step.steps);
+  record_receivers(receivers, wave->fields.u, 0);
+  while (result->taken < steps && agree()) {
+    Totals totals = take_step(wave);
+    if (!agree() || !watch_energy(wave, totals, verdict)) break;
+    double time = result->taken * result->step.dt;
+    record_receivers(receivers, wave->fields.u, time);
+    if (result->taken * snapshots / steps > (result->taken - 1) * snapshots / steps)
+      write_snapshot(&series, wave->run, wave->fields.u, result->taken, time);
+    show_progress(&progress, result->taken);
   }
   end_progress(&progress);
+  close_series(&series, wave->run);
 }
 
-// In the inner product's norm, with the density taken as 1.
-static double error_of(const Run *run, const Wave *wave) {
-  if (run->deck.settings.wave_initial != EXACT) return NAN;
-  ShapeArguments exact = describe_shape(run, wave->u, EXACT, wave->taken * wave->dt);
-  return sqrt(reduced(compare_field(&exact, moving_box(&run->block.op)).sum[0], SUM) /
-              run->recipe.earth.density[0]);
+static void average_times(WaveResult *result) {
+  result->step_ms = result->stencil_ms + result->halo_ms + result->boundary_ms + result->update_ms;
+  double *times[] = {&result->step_ms, &result->stencil_ms, &result->halo_ms, &result->boundary_ms,
+                     &result->update_ms};
+  for (int n = 0; n < COUNT_OF(times); n++) *times[n] = reduced(*times[n], MAXIMUM) / result->taken;
 }
 
-static json_t *describe_wave(const Run *run, const Wave *wave, double asymmetry,
-                             json_t *receivers) {
-  double ms[] = {wave->stencil_ms + wave->halo_ms + wave->boundary_ms + wave->update_ms,
-                 wave->stencil_ms, wave->halo_ms, wave->boundary_ms, wave->update_ms};
-  const char *names[] = {"step_ms", "stencil_ms", "halo_ms", "boundary_ms", "update_ms"};
-  reduce_all(ms, COUNT_OF(ms), MAXIMUM);
-  json_t *object =
-      json_pack("{so si so so so so so so}", "dt", number(wave->dt), "steps", wave->taken,
-                "end_time", number(wave->taken * wave->dt), "spectral_radius", number(wave->radius),
-                "asymmetry", number(asymmetry), "energy_drift", number(wave->drift), "error_l2",
-                number(error_of(run, wave)), "receivers", receivers);
-  for (int n = 0; n < COUNT_OF(ms); n++) put(object, names[n], number(ms[n] / wave->taken));
-  return object;
-}
-
-bool propagate_wave(Run *run) {
-  const Block *block = &run->block;
-  Spectrum spectrum = estimate_spectrum(run);
-  if (!agree()) return false;
-  if (!(spectrum.asymmetry <= MOST_ASYMMETRY)) {
-    fail_check(run,
-               json_sprintf("the operator is not symmetric: it is off by %g", spectrum.asymmetry));
-    return true;
-  }
-  Wave wave = {component_of(block, U), component_of(block, LU), component_of(block, COMPONENTS),
-               component_of(block, COMPONENTS + 3), .radius = spectrum.radius};
-  if (!choose_step(run, &wave)) return false;
-  Shape initial = run->deck.settings.wave_initial;
-  set_shape(run, wave.u, initial, 0);
-  set_shape(run, wave.previous, initial == EXACT ? EXACT : STILL, -wave.dt);
+static void run_wave(const Run *run, WaveResult *result, Verdict *verdict) {
+  Wave wave = {.run = run, .result = result, .fields = fields_of(run)};
+  Pattern initial = run->settings->wave_initial;
+  set_pattern(run, wave.fields.u, initial, 0);
+  set_pattern(run, wave.fields.previous, initial == EXACT ? EXACT : STILL, -result->step.dt);
   Receivers receivers;
-  json_t *places = open_receivers(&receivers, run);
-  march(run, &wave, &receivers);
-  close_receivers(&receivers, agree() && run->verified);
-  put(run->report, "wave", describe_wave(run, &wave, spectrum.asymmetry, places));
-  return true;
+  open_receivers(&receivers, run, result->receivers);
+  result->receiver_count = receivers.count;
+  result->energy_drift = 0;
+  march(&wave, &receivers, verdict);
+  close_receivers(&receivers, agree() && holds_so_far(verdict));
+  if (initial == EXACT)
+    result->error_l2 = distance_from_exact(run, wave.fields.u, result->taken * result->step.dt);
+}
+
+bool propagate_wave(const Run *run, WaveResult *result, Verdict *verdict) {
+  *result = (WaveResult){.energy_drift = NAN, .error_l2 = NAN};
+  if (!choose_time_step(run, &result->step, verdict)) return false;
+  if (holds_so_far(verdict)) run_wave(run, result, verdict);
+  average_times(result);
+  return agree();
 }

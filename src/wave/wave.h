@@ -1,34 +1,15 @@
-// The parts of wave mode.
+// SW4's 4th-order time stepping.
 #pragma once
 
-#include "base/files.h"
-#include "bench/apply.h"
-#include "wave/wave_passes.h"
-
-// Besides u and lu, a wave needs two more fields.
-enum { WAVE_COMPONENTS = 6 };
-
-// Works out the pulse's place, and checks it, the receivers and the output paths. Not collective.
-bool prepare_wave(Run *run);
-
-// to = W from, after setting from's boundary values.
-Times apply_wave_operator(Run *run, double *from, double *to);
-void set_shape(const Run *run, double *field, Shape shape, double time);
+#include "wave/time_step.h"
 
 typedef struct {
-  double radius;    // the largest eigenvalue of -W, from below
-  double asymmetry; // the largest (u,Wv) - (v,Wu) met, as a share of (v,Wv)
-} Spectrum;
-Spectrum estimate_spectrum(Run *run); // lanczos.c; uses every field
+  TimeStep step;
+  int taken;
+  double energy_drift, error_l2;
+  double step_ms, stencil_ms, halo_ms, boundary_ms, update_ms; // of the mean step
+  double receivers[LONGEST_LIST][3];
+  int receiver_count;
+} WaveResult;
 
-typedef struct { // receivers.c
-  SampleArguments sample;
-  int count;
-  Output output;
-} Receivers;
-json_t *open_receivers(Receivers *receivers, const Run *run); // gives their places
-void record_receivers(Receivers *receivers, const double *field, double time);
-void close_receivers(Receivers *receivers, bool keep);
-
-void write_snapshot(Run *run, double *field, int step, double time); // snapshot.c
-bool snapshots_possible(const Run *run);
+bool propagate_wave(const Run *run, WaveResult *result, Verdict *verdict);

@@ -1,8 +1,4 @@
 #include "wave/wave_passes.h"
-#include "problem/fill_passes.h"
-
-#define EACH_POINT(op)                                                                             \
-  for (ptrdiff_t at = offset_of(op, i, j, k), end = at + count; at < end; at++, i++)
 
 // The inner product's weight; J holds the density.
 POINTWISE double weight_at(const Operands *op, ptrdiff_t at, int i, int j, int k) {
@@ -15,51 +11,83 @@ POINTWISE double weight_at(const Operands *op, ptrdiff_t at, int i, int j, int k
   return omega / (op->sx[i] * op->sy[j]) * op->jacobian[at];
 }
 
-POINTWISE Vec exact_solution(const Earth *e, double x, double y, double z, double t) {
-  double kx = 2 * M_PI / e->length[0], ky = 2 * M_PI / e->length[1], kz = 1.5 * M_PI / e->depth;
-  double cs = sqrt(e->mu[0] / e->density[0]),
-         cp = sqrt((e->lambda[0] + 2 * e->mu[0]) / e->density[0]);
-  double shear = cos(kx * x + ky * y) * cos(cs * sqrt(kx * kx + ky * ky + kz * kz) * t);
-  return vec_scale(cos(kz * z), vec(ky / kx * shear, -shear, cos(cp * kz * t)));
+POINTWISE Vec position_of(const PatternArguments *a, int i, int j, int k) {
+  const Earth *e = &a->earth;
+  return vec((a->block.origin[0] + i) * e->h, (a->block.origin[1] + j) * e->h,
+             place_in(e, &a->block.terrain, i, j, k).z);
 }
 
-POINTWISE Vec shape_at(const ShapeArguments *a, int i, int j, int k) {
-  const Earth *e = &a->earth;
-  i += a->block.origin[0];
-  j += a->block.origin[1];
-  if (a->shape == NOISE) {
-    uint64_t position = scramble(scramble(k) + j) + i;
-    return vec(random_value(0, 0, position) - 1, random_value(0, 1, position) - 1,
-               random_value(0, 2, position) - 1);
-  }
-  double x = i * e->h, y = j * e->h, z = place_of_point(e, i, j, k).z;
-  if (a->shape == EXACT) return exact_solution(e, x, y, z, a->time);
-  Vec away = vec(remainder(x - a->centre[0], e->length[0]),
-                 remainder(y - a->centre[1], e->length[1]), z - a->centre[2]);
+POINTWISE Vec exact_at(const PatternArguments *a, int i, int j, int k) {
+  const double *w = a->wavenumbers;
+  Vec p = position_of(a, i, j, k);
+  double shear = cos(w[0] * p.x + w[1] * p.y) * a->shear_amplitude;
+  return vec_scale(cos(w[2] * p.z), vec(w[1] / w[0] * shear, -shear, a->pressure_amplitude));
+}
+
+// For a distance of one period or less.
+POINTWISE double to_nearest_image(double distance, double period) {
+  return fmin(fabs(distance), period - fabs(distance));
+}
+
+POINTWISE Vec pulse_at(const PatternArguments *a, int i, int j, int k) {
+  Vec p = position_of(a, i, j, k);
+  Vec away = vec(to_nearest_image(p.x - a->centre[0], a->earth.length[0]),
+                 to_nearest_image(p.y - a->centre[1], a->earth.length[1]), p.z - a->centre[2]);
   double exponent = vec_dot(away, away) / (2 * a->width * a->width);
   return vec(0, 0, exponent < 100 ? exp(-exponent) : 0); // the far tail would go denormal, and slow
 }
 
-POINTWISE void set_field_run(const ShapeArguments *a, int i, int count, int j, int k,
+// Noise that has no preferred direction in the inner product.
+POINTWISE Vec scattered_at(const PatternArguments *a, ptrdiff_t at, int i, int j, int k) {
+  uint64_t position = scramble(scramble(k) + a->block.origin[1] + j) + a->block.origin[0] + i;
+  return vec_scale(1 / sqrt(weight_at(&a->block.op, at, i, j, k)),
+                   vec(signed_value(0, 0, position), signed_value(0, 1, position),
+                       signed_value(0, 2, position)));
+}
+
+POINTWISE bool moves(const Operands *op, int i, int j, int k) {
+  return i >= 0 && i < op->nx && j >= 0 && j < op->ny && k >= 0 && k < op->nz - 1;
+}
+
+POINTWISE void set_field_run(const PatternArguments *a, int i, int count, int j, int k,
                              Totals *totals) {
   (void)totals;
   const Operands *op = &a->block.op;
-  bool moves = a->shape != STILL && j >= 0 && j < op->ny && k >= 0 && k < op->nz - 1;
-  EACH_POINT(op)
-  store_vec(a->field + at, op->component,
-            moves && i >= 0 && i < op->nx ? shape_at(a, i, j, k) : vec_zero());
+  EACH_POINT(op) {
+    Vec value = vec_zero();
+    if (a->pattern != STILL && moves(op, i, j, k))
+      value = a->pattern == PULSE ? pulse_at(a, i, j, k) : scattered_at(a, at, i, j, k);
+    store_vec(a->field + at, op->component, value);
+  }
 }
-DEFINE_PASS(set_field, ShapeArguments, false)
+DEFINE_PASS(set_field, PatternArguments, false)
 
-POINTWISE void compare_field_run(const ShapeArguments *a, int i, int count, int j, int k,
+POINTWISE void set_exact_run(const PatternArguments *a, int i, int count, int j, int k,
+                             Totals *totals) {
+  (void)totals;
+  const Operands *op = &a->block.op;
+  EACH_POINT(op) {
+    store_vec(a->field + at, op->component, moves(op, i, j, k) ? exact_at(a, i, j, k) : vec_zero());
+  }
+}
+DEFINE_PASS(set_exact, PatternArguments, false)
+
+POINTWISE void compare_field_run(const PatternArguments *a, int i, int count, int j, int k,
                                  Totals *totals) {
   const Operands *op = &a->block.op;
   EACH_POINT(op) {
-    Vec error = vec_sub(load_vec(a->field + at, op->component), shape_at(a, i, j, k));
+    Vec error = vec_sub(load_vec(a->field + at, op->component), exact_at(a, i, j, k));
     totals->sum[0] += weight_at(op, at, i, j, k) * vec_dot(error, error);
   }
 }
-DEFINE_PASS(compare_field, ShapeArguments, true)
+DEFINE_PASS(compare_field, PatternArguments, true)
+
+// Fr for other Lame parameters than the point's.
+POINTWISE Vec flux_with(Point p, double mu, double lambda, Vec dp, Vec dq) {
+  p.mu = mu;
+  p.lambda = lambda;
+  return vertical_flux(p, dp, dq);
+}
 
 // u(0) = 4 (inverse(Cr) Fr - 5/6 u(1) + 3/2 u(2) - 1/2 u(3) + 1/12 u(4))
 POINTWISE Vec traction_free_ghost(const Operands *op, ptrdiff_t at, int i, int j) {
@@ -68,11 +96,13 @@ POINTWISE Vec traction_free_ghost(const Operands *op, ptrdiff_t at, int i, int j
   load_line(along_p, op->u + at, 1, op->component);
   load_line(along_q, op->u + at, op->row, op->component);
   load_line(down, op->u + at + 2 * op->plane, op->plane, op->component);
-  Vec flux = vertical_flux(p, first_difference(along_p), first_difference(along_q));
-  // Cr is a multiple of the identity plus a matrix of rank one, and so is its inverse.
-  double a2 = vec_dot(p.a, p.a),
-         along_a = (p.lambda + p.mu) / (p.lambda + 2 * p.mu) * vec_dot(p.a, flux) / a2;
-  Vec sum = vec_scale(1 / (p.mu * a2), vec_mad(-along_a, p.a, flux));
+  Vec dp = first_difference(along_p), dq = first_difference(along_q);
+  // Cr is a multiple of the identity plus a matrix of rank one, and so is its inverse. The part of
+  // Fr that lambda gives lies along a; taking it apart avoids a division by a soft layer's mu.
+  Vec shear = flux_with(p, 1, 0, dp, dq), pressure = flux_with(p, 0, p.lambda, dp, dq);
+  double a2 = vec_dot(p.a, p.a), stiffest = p.lambda + 2 * p.mu;
+  double along_a = (p.lambda + p.mu) / stiffest * vec_dot(p.a, shear) / a2;
+  Vec sum = vec_scale(1 / a2, vec_mad(1 / stiffest, pressure, vec_mad(-along_a, p.a, shear)));
   sum = vec_mad(-5.0 / 6, down[0],
                 vec_mad(1.5, down[1], vec_mad(-0.5, down[2], vec_mad(1.0 / 12, down[3], sum))));
   return vec_scale(4, sum);
@@ -95,17 +125,21 @@ DEFINE_PASS(set_boundaries, Operands, false)
 POINTWISE void step_field_run(const StepArguments *a, int i, int count, int j, int k,
                               Totals *totals) {
   ptrdiff_t component = a->op.component;
-  double dt2 = a->dt * a->dt, twelfth = dt2 * (1.0 / 12), energy = 0;
+  double dt2 = a->dt * a->dt, twelfth = dt2 * (1.0 / 12);
+  Totals row = no_totals();
   double push = a->from_rest ? dt2 / 2 : dt2, momentum = !a->from_rest;
   EACH_POINT(&a->op) {
     Vec u = load_vec(a->u + at, component), previous = load_vec(a->previous + at, component);
     Vec b = vec_mad(twelfth, load_vec(a->wwu + at, component), load_vec(a->wu + at, component));
     Vec change = vec_mad(push, b, vec_scale(momentum, vec_sub(u, previous)));
     Vec next = vec_add(u, change);
-    energy += weight_at(&a->op, at, i, j, k) * (vec_dot(change, change) - dt2 * vec_dot(next, b));
+    double weight = weight_at(&a->op, at, i, j, k), moved = vec_dot(change, change);
+    row.sum[ENERGY] += weight * (moved - dt2 * vec_dot(next, b));
+    row.sum[SQUARE_OF_FIELD] += weight * vec_dot(next, next);
+    row.sum[SQUARE_OF_CHANGE] += weight * moved;
     store_vec(a->previous + at, component, next);
   }
-  totals->sum[0] += energy;
+  for (int n = 0; n < SUMS; n++) totals->sum[n] += row.sum[n];
 }
 DEFINE_PASS(step_field, StepArguments, true)
 
@@ -132,14 +166,3 @@ POINTWISE void combine_fields_run(const CombineArguments *a, int i, int count, i
   }
 }
 DEFINE_PASS(combine_fields, CombineArguments, true)
-
-POINTWISE void sample_field_run(const SampleArguments *a, int i, int count, int j, int k,
-                                Totals *totals) {
-  (void)j;
-  (void)k;
-  (void)totals;
-  for (ptrdiff_t n = i; n < i + count; n++)
-    store_vec(a->to + 3 * n, 1,
-              a->at[n] < 0 ? vec_zero() : load_vec(a->op.u + a->at[n], a->op.component));
-}
-DEFINE_PASS(sample_field, SampleArguments, false)

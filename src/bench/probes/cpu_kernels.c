@@ -1,4 +1,5 @@
 #include "bench/probes/kernels.h"
+#include "kernels/cpu/widths.h"
 #include <omp.h>
 #include <string.h>
 
@@ -92,7 +93,7 @@ POINTWISE void transpose(const double *restrict x, double *restrict y, Strides f
 }
 
 static void multiply_add(const double *x, double *y, ptrdiff_t n) {
-  const CpuKernels *kernels = sw4ck_cpu_kernels(0);
+  const CpuLoops *kernels = sw4ck_cpu_loops();
   for (ptrdiff_t size = (ptrdiff_t)CPU_CHAINS * kernels->lanes; n > 0;
        n -= size, x += size, y += size) {
     double values[CPU_CHAINS * MOST_LANES] = {0};

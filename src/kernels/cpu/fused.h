@@ -5,6 +5,7 @@
 #include "kernels/cpu/plan.h"
 #include "kernels/cpu/rows.h"
 #include "stencil/pieces.h"
+#include <fenv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -77,7 +78,7 @@ static void clear_work_space(double *memory, const Operands *op) {
     if (line < LINES || (line - LINES) % SLAB < rows * ROW) memset(memory + line, 0, used);
 }
 
-static bool fused(const Application *application) {
+static const char *fused(const Application *application) {
   const Operands *op = application->op;
   OrientedClosure closures[2];
   for (int side = TOP; side <= BOTTOM; side++)
@@ -85,6 +86,9 @@ static bool fused(const Application *application) {
   bool complete = true;
 #pragma omp parallel reduction(&& : complete)
   {
+    // Lanes past a row compute on values that are not the caller's concern, so they must not trap.
+    fenv_t callers;
+    feholdexcept(&callers);
     Tile t = tile_over(op);
     double *memory = aligned_alloc(sizeof(double) * MARGIN, sizeof(double) * WORK_SPACE);
     complete = memory;
@@ -94,6 +98,7 @@ static bool fused(const Application *application) {
     }
     share_part(&t, application, closures);
     free(memory);
+    fesetenv(&callers);
   }
-  return complete;
+  return complete ? NULL : "there is no memory for the threads' work space";
 }

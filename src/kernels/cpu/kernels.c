@@ -1,57 +1,41 @@
-// The plain loops of one vector width, and its table of kernels.
-#include "kernels/cpu/kernels.h"
+// The registry's entries for one vector width, which LANES and INSTRUCTIONS name.
+#include "kernels/cpu/classic.h"
 #include "kernels/cpu/fused.h"
-#include "stencil/classic.h"
+#include "kernels/cpu/loops.h"
 
-enum { BLOCK = 8 }; // rows and planes: few enough that their neighbours stay in the cache
+_Static_assert(sizeof(double) * WORK_SPACE <= CPU_WORK_SPACE_BYTES, "the stated size is too small");
 
-POINTWISE void classic_block(const Operands *op, const Closure *closure, int kernel, int row,
-                             Span planes) {
-  for (int k = planes.first; k < planes.first + planes.count; k++)
-    for (int j = row; j < min_int(row + BLOCK, op->ny); j++)
-      for (int i = 0; i < op->nx; i += LANES) classic_point(op, closure, kernel, i, j, k);
+static const char *obstacle(const Operands *op) {
+  (void)op;
+  return sw4ck_width_obstacle(LANES);
 }
 
-static void classic(const Application *application, int kernel) {
-  const Operands op = *application->op;
-  const Closure *closure = &application->closures[kernel == CLASSIC_BOTTOM ? BOTTOM : TOP];
-  Span all = classic_planes(&op, kernel);
-#pragma omp parallel for collapse(2) schedule(static) firstprivate(op)
-  for (int j = 0; j < op.ny; j += BLOCK)
-    for (int k = 0; k < all.count; k += BLOCK) {
-      Span planes = {all.first + k, min_int(BLOCK, all.count - k)};
-      switch (kernel) { // constants let the compiler drop what a kernel does not store
-      case 0: classic_block(&op, closure, 0, j, planes); break;
-      case 1: classic_block(&op, closure, 1, j, planes); break;
-      case 2: classic_block(&op, closure, 2, j, planes); break;
-      case 3: classic_block(&op, closure, 3, j, planes); break;
-      default: classic_block(&op, closure, 4, j, planes);
-      }
-    }
+// Where a row and the halo after it fit in half the widest vector, four lanes give the same bits
+// sooner.
+static bool suits(const Operands *op) {
+  return LANES < MOST_LANES || op->nx + REACH > MOST_LANES / 2;
 }
 
-static void stream(const Operands *operands) {
-  const Operands op = *operands;
-#pragma omp parallel for collapse(2) schedule(static) firstprivate(op)
-  for (int k = 0; k < op.nz; k++)
-    for (int j = 0; j < op.ny; j++)
-      for (int i = 0; i < op.nx; i += LANES) {
-        ptrdiff_t at = offset_of(&op, i, j, k);
-        stream_point(&op, at, op.nx - i);
-      }
+#define OF_THIS_WIDTH .instructions = TEXT_OF(INSTRUCTIONS), .obstacle = obstacle, .suits = suits
+#define CLASSIC_STAGE(name, planes, component, unused)                                             \
+  {"classic_" #name "_" TEXT_OF(INSTRUCTIONS), planes, component, classic_##name},
+
+KERNEL_LIST(JOINED(cpu_, INSTRUCTIONS)) {
+  static const Kernel list[] = {
+      {.variant = "fused",
+       OF_THIS_WIDTH,
+       .operations = {.centred = 400, .closure = 758},
+       .takes_parts = true,
+       .stage_count = 1,
+       .stages = {{"fused_" TEXT_OF(INSTRUCTIONS), ALL_PLANES, ALL_COMPONENTS, fused}}},
+      {.variant = "classic",
+       OF_THIS_WIDTH,
+       .operations = {CLASSIC_CENTRED_OPERATIONS, CLASSIC_CLOSURE_OPERATIONS},
+       .stage_count = 5,
+       .stages = {CLASSIC_STAGES(CLASSIC_STAGE, )}},
+      {0}};
+  return list;
 }
 
-static void multiply_add(double *values, double factor, int rounds) {
-  real x[CPU_CHAINS];
-  for (ptrdiff_t n = 0; n < CPU_CHAINS; n++) x[n] = load(values + n * LANES);
-  for (int round = 0; round < rounds; round++) {
-    UNROLL
-    for (int n = 0; n < CPU_CHAINS; n++) x[n] = mad(factor, x[n], 1.0);
-  }
-  for (ptrdiff_t n = 0; n < CPU_CHAINS; n++) store(values + n * LANES, x[n]);
-}
-
-#define TABLE_OF(lanes) sw4ck_cpu_lanes_##lanes
-#define TABLE(lanes) TABLE_OF(lanes)
-const CpuKernels TABLE(LANES) = {TEXT_OF(INSTRUCTIONS), LANES, fused, classic, stream,
-                                 multiply_add};
+const CpuLoops JOINED(sw4ck_cpu_loops_, LANES) = {TEXT_OF(INSTRUCTIONS), LANES, stream,
+                                                  multiply_add};

@@ -22,7 +22,7 @@ static void orient_closure(OrientedClosure *oriented, const Closure *closure, in
 }
 
 static Tile tile_over(const Operands *op) {
-  Tile t = {.op = *op, .to_lu = splat((op->update == SW4CK_SUBTRACT ? -1 : 1) / SUM_UNIT)};
+  Tile t = {.op = *op, .to_lu = splat(signed_for(op->update, 1 / SUM_UNIT))};
   ptrdiff_t rows = (ptrdiff_t)REACH * op->row;
   for (int c = 0; c < 3; c++) {
     t.streams[U + c] = (double *)op->u + c * op->component + rows;
@@ -34,8 +34,6 @@ static Tile tile_over(const Operands *op) {
   t.streams[JACOBIAN] = (double *)op->jacobian - rows;
   return t;
 }
-
-POINTWISE bool holds(Span span, int n) { return n >= span.first && n < span.first + span.count; }
 
 static ClosureSource plan_closure_source(const OrientedClosure *oriented, int k, ptrdiff_t plane) {
   ptrdiff_t m = k - oriented->first_source, lines = CLOSURE_LINES + oriented->side * PER_CLOSURE;

@@ -76,19 +76,13 @@ POINTWISE void gather_p(Cursor p, ptrdiff_t x) {
   write_lines(row + ROW_SUMS, vec_mad(load(lines + STRETCH_X), terms, read_lines(row + ROW_SUMS)));
 }
 
-// A component at a time: three loads followed by three stores take four times as long on Zen.
-POINTWISE void update_streams(const Tile *t, Cursor p, sw4ck_update update, Vec change, int count) {
-  update_lu(update, t->streams[LU] + p.at, change.x, count);
-  update_lu(update, t->streams[LU + 1] + p.at, change.y, count);
-  update_lu(update, t->streams[LU + 2] + p.at, change.z, count);
-}
-
 POINTWISE void write_vector(const Tile *t, Cursor p, Vec sum, int count) {
   Vec change = vec_scale(t->to_lu / read_stream(t, JACOBIAN, p.at), sum);
+  double *x = t->streams[LU] + p.at, *y = t->streams[LU + 1] + p.at, *z = t->streams[LU + 2] + p.at;
   if (__builtin_expect(count >= LANES && t->op.update != SW4CK_ASSIGN, true))
-    update_streams(t, p, SW4CK_ADD, change, LANES);
+    update_lu(SW4CK_ADD, IN_TURN, x, y, z, change, LANES);
   else
-    update_streams(t, p, t->op.update, change, count);
+    update_lu(t->op.update, IN_TURN, x, y, z, change, count);
 }
 
 POINTWISE Vec with_share(const Tile *t, Cursor p, int offset, Vec share) {

@@ -22,10 +22,7 @@ namespace {
 
 [[maybe_unused]] constexpr Reads cached = READS_CACHED, staged = READS_STAGED,
                                  tensor = READS_TENSOR, skewed = READS_SKEWED;
-typedef void (*Kernel)(FusedArguments);
-#ifndef HAS_TENSOR_COPY
-static_assert(SIDES_PER_LAUNCH > 1 || sizeof(FusedArguments) <= 4096, "arguments pass their limit");
-#endif
+template <class T> using Function = void (*)(typename T::Arguments);
 
 ptrdiff_t first_point(const Operands &op) { return offset_of(&op, REACH, REACH, REACH); }
 
@@ -37,7 +34,7 @@ bool rows_are_aligned(const Operands &op) {
   return op.row % 2 == 0;
 }
 
-template <class T, Kernel KERNEL> const char *obstacle(const Operands *op) {
+template <class T, Function<T> KERNEL> const char *obstacle(const Operands *op) {
   int device, most_shared;
   hipFuncAttributes attributes;
   hipError_t error = hipFuncGetAttributes(&attributes, (const void *)KERNEL);
@@ -77,14 +74,14 @@ TensorShape shape_of(const Operands &op, const double *corner, uint32_t componen
           {T::PITCH, 2, T::ROWS / 2, 1}};
 }
 
-template <class T> hipError_t describe_arrays(FusedArguments &a, const Operands &op) {
+template <class T> hipError_t describe_arrays(typename T::Arguments &a, const Operands &op) {
   ptrdiff_t first = first_point(op);
   a.op = op;
   a.first_point = first;
   a.jacobian = op.jacobian - first;
   a.medium[0] = op.mu - first;
-  a.medium[1] = op.lambda - first;
-  for (int c = 0; c < 4; c++) a.medium[2 + c] = op.metric + c * op.component - first;
+  a.medium[LAMBDA - MU] = op.lambda - first;
+  for (int c = 0; c < 4; c++) a.medium[METRIC - MU + c] = op.metric + c * op.component - first;
   for (int c = 0; c < 3; c++) {
     a.u[c] = op.u + c * op.component - first;
     a.lu[c] = op.lu + c * op.component - first;
@@ -94,11 +91,12 @@ template <class T> hipError_t describe_arrays(FusedArguments &a, const Operands 
     a.component_rows = (int)(op.component / op.row);
     a.misaligned = 0;
     for (int c = 0; c < 3; c++) a.misaligned |= is_misaligned(a.u[c]) << c;
-    for (int f = 0; f < MEDIUM_FIELDS; f++) a.misaligned |= is_misaligned(a.medium[f]) << (3 + f);
+    for (int f = 0; f < MEDIUM_COMPONENTS; f++)
+      a.misaligned |= is_misaligned(a.medium[f]) << (MU + f);
     RETURN_ON_ERROR(map_tensor(&a.u_map, shape_of<T>(op, a.u[0], 3)));
     RETURN_ON_ERROR(map_tensor(&a.mu_map, shape_of<T>(op, a.medium[0], 1)));
-    RETURN_ON_ERROR(map_tensor(&a.lambda_map, shape_of<T>(op, a.medium[1], 1)));
-    RETURN_ON_ERROR(map_tensor(&a.metric_map, shape_of<T>(op, a.medium[2], 4)));
+    RETURN_ON_ERROR(map_tensor(&a.lambda_map, shape_of<T>(op, a.medium[LAMBDA - MU], 1)));
+    RETURN_ON_ERROR(map_tensor(&a.metric_map, shape_of<T>(op, a.medium[METRIC - MU], 4)));
   }
   return hipSuccess;
 }
@@ -115,7 +113,8 @@ void rotate_tables(Tables &tables, Closure closure) {
     }
 }
 
-template <class T, Kernel KERNEL, int BLOCKS> int launch_fused(const Application *application) {
+template <class T, Function<T> KERNEL, int BLOCKS>
+hipError_t launch_fused(const Application *application) {
   constexpr int SHARED_BYTES = sizeof(typename T::Shared), MOST_TILES_J = 65535;
   const Operands &op = *application->op;
   int device, units;
@@ -123,17 +122,19 @@ template <class T, Kernel KERNEL, int BLOCKS> int launch_fused(const Application
   RETURN_ON_ERROR(hipGetDevice(&device));
   RETURN_ON_ERROR(hipDeviceGetAttribute(&units, hipDeviceAttributeMultiprocessorCount, device));
 
-  FusedArguments a;
+  typename T::Arguments a;
+#ifndef HAS_TENSOR_COPY
+  static_assert(T::SIDES > 1 || sizeof a <= 4096, "The arguments pass their limit of 4 KB.");
+#endif
   RETURN_ON_ERROR(describe_arrays<T>(a, op));
   a.part = application->part;
   int tiles_i = ceil_div(op.nx, T::WIDTH), tiles_j = ceil_div(op.ny, T::HEIGHT);
-  a.piece_length =
-      best_piece_length(&op, (long)tiles_i * tiles_j * SIDES_PER_LAUNCH, (long)units * BLOCKS);
-  for (a.first_side = TOP; a.first_side <= BOTTOM; a.first_side += SIDES_PER_LAUNCH) {
-    for (int slot = 0; slot < SIDES_PER_LAUNCH; slot++)
+  a.piece_length = best_piece_length(&op, (long)tiles_i * tiles_j * T::SIDES, (long)units * BLOCKS);
+  for (a.first_side = TOP; a.first_side <= BOTTOM; a.first_side += T::SIDES) {
+    for (int slot = 0; slot < T::SIDES; slot++)
       rotate_tables(a.tables[slot], application->closures[a.first_side + slot]);
     for (a.first_tile_j = 0; a.first_tile_j < tiles_j; a.first_tile_j += MOST_TILES_J) {
-      dim3 grid(tiles_i * SIDES_PER_LAUNCH, min_int(tiles_j - a.first_tile_j, MOST_TILES_J),
+      dim3 grid(tiles_i * T::SIDES, min_int(tiles_j - a.first_tile_j, MOST_TILES_J),
                 ceil_div(planes_of_longer_side(&op), a.piece_length));
       RETURN_ON_ERROR(launch(KERNEL, grid, dim3(T::THREADS), SHARED_BYTES,
                              (hipStream_t)application->stream, a));
@@ -142,17 +143,30 @@ template <class T, Kernel KERNEL, int BLOCKS> int launch_fused(const Application
   return hipSuccess;
 }
 
-template <class T, Kernel KERNEL, int BLOCKS> constexpr GpuKernel entry(const char *name) {
-  return {name,
-          -1,
-          T::WIDTH,
-          T::HEIGHT,
-          T::THREADS,
-          T::READS,
-          BLOCKS,
-          sizeof(typename T::Shared),
-          obstacle<T, KERNEL>,
-          launch_fused<T, KERNEL, BLOCKS>};
+// Without the copy engine, deep grids gain more from a smaller rim than from a second block.
+template <class T, int BLOCKS> bool suits(const Operands *op) {
+  constexpr int DEEP = 64;
+  return T::READS != READS_STAGED || BLOCKS == 1 || op->nz < DEEP;
+}
+
+template <class T, Function<T> KERNEL, int BLOCKS>
+constexpr Kernel entry(const char *name, bool is_for_study) {
+  auto launch = [](const Application *a) { return error_text(launch_fused<T, KERNEL, BLOCKS>(a)); };
+  return {.variant = "fused",
+          .on_gpu = true,
+          .shape = {.width = T::WIDTH,
+                    .height = T::HEIGHT,
+                    .threads = T::THREADS,
+                    .reads = T::READS,
+                    .min_blocks = BLOCKS,
+                    .shared_bytes = sizeof(typename T::Shared)},
+          .operations = {.centred = 410, .closure = 882},
+          .takes_parts = true,
+          .is_for_study = is_for_study,
+          .obstacle = obstacle<T, KERNEL>,
+          .suits = suits<T, BLOCKS>,
+          .stage_count = 1,
+          .stages = {{name, ALL_PLANES, ALL_COMPONENTS, launch}}};
 }
 
 } // namespace
@@ -160,29 +174,22 @@ template <class T, Kernel KERNEL, int BLOCKS> constexpr GpuKernel entry(const ch
 #define NAME(width, height, reads, blocks) sw4ck_fused_##width##x##height##_##reads##_b##blocks
 #define KERNEL(width, height, reads, blocks)                                                       \
   extern "C" __global__ void BOUNDS((width) * (height), blocks)                                    \
-      NAME(width, height, reads, blocks)(const IN_PLACE FusedArguments arguments) {                \
+      NAME(width, height, reads,                                                                   \
+           blocks)(const IN_PLACE Tile<width, height, reads>::Arguments arguments) {               \
     fused_block<Tile<width, height, reads>>(arguments);                                            \
   }
-#define ENTRY(width, height, reads, blocks)                                                        \
+#define ENTRY(width, height, reads, blocks, is_for_study)                                          \
   entry<Tile<width, height, reads>, NAME(width, height, reads, blocks), blocks>(                   \
-      TEXT_OF(NAME(width, height, reads, blocks))),
+      TEXT_OF(NAME(width, height, reads, blocks)), is_for_study),
+#define WORKING_ENTRY(...) ENTRY(__VA_ARGS__, false)
+#define STUDY_ENTRY(...) ENTRY(__VA_ARGS__, true)
 
-#define ALL_SHAPES(X) TENSOR_SHAPES(X) ROOMY_SHAPES(X) PORTABLE_SHAPES(X) STUDY_SHAPES(X)
+#define WORKING_SHAPES(X) TENSOR_SHAPES(X) ROOMY_SHAPES(X) PORTABLE_SHAPES(X)
 
-ALL_SHAPES(KERNEL)
+WORKING_SHAPES(KERNEL)
+STUDY_SHAPES(KERNEL)
 
-const GpuKernel *sw4ck_fused_kernels(void) {
-  static const GpuKernel kernels[] = {ALL_SHAPES(ENTRY){}};
-  static_assert(COUNT_OF(kernels) <= MOST_KERNELS, "too many shapes");
-  return kernels;
-}
-
-const GpuKernel *sw4ck_default_kernel(const Operands *op) {
-  // Without the copy engine, deep grids gain more from a smaller rim than from a second block.
-  constexpr int DEEP = 64;
-  for (const GpuKernel *kernel = sw4ck_fused_kernels(); kernel->name; kernel++) {
-    bool for_thin_grids = kernel->reads == READS_STAGED && kernel->min_blocks > 1;
-    if (!(for_thin_grids && op->nz >= DEEP) && !kernel->obstacle(op)) return kernel;
-  }
-  return nullptr;
+KERNEL_LIST(gpu_fused) {
+  static const Kernel list[] = {WORKING_SHAPES(WORKING_ENTRY) STUDY_SHAPES(STUDY_ENTRY){}};
+  return list;
 }

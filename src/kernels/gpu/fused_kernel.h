@@ -124,18 +124,8 @@ DEVICE void scatter_closure(const March<T> &m, ClosureState &state, int n, Vec f
 template <class T> DEVICE void write_target(const March<T> &m, int n, Vec terms, double jacobian) {
   Vec change = increment(m.arrays.op.update, terms, SUM_UNIT * jacobian);
   unsigned at = m.own.at + n * m.step;
-  double *x = m.arrays.lu[0] + at, *y = m.arrays.lu[1] + at, *z = m.arrays.lu[2] + at;
-  if (m.arrays.op.update == SW4CK_ASSIGN) {
-
-    *x = change.x;
-    *y = change.y;
-    *z = change.z;
-  } else {
-
-    add_to_global(x, change.x);
-    add_to_global(y, change.y);
-    add_to_global(z, change.z);
-  }
+  double *const *lu = m.arrays.lu;
+  update_lu(m.arrays.op.update, IN_CACHE, lu[0] + at, lu[1] + at, lu[2] + at, change, 1);
 }
 
 template <Zone ZONE, class T> DEVICE void slide_down(March<T> &m) {
@@ -230,12 +220,14 @@ template <class T> DEVICE void march_closure(March<T> &m, ClosureState &state, V
   for (int k = 0; k < CLOSURE_PLANES; k++) write_target(m, k, state.sums[k], jacobian[k]);
 }
 
-template <class T> DEVICE void fused_block(const FusedArguments &arguments) {
+template <class T> DEVICE void fused_block(const typename T::Arguments &arguments) {
+  static_assert(sizeof(typename T::Shared) <= MOST_SHARED_BYTES,
+                "This tile needs more LDS or shared memory than the target has. Make it smaller, "
+                "or read through the cache.");
   const Operands &op = arguments.op;
   // A tile's two sides run together, so the planes where they meet are in L2 for both.
-  int slot = blockIdx.x % SIDES_PER_LAUNCH;
-  int i = blockIdx.x / SIDES_PER_LAUNCH * T::WIDTH,
-      j = (arguments.first_tile_j + blockIdx.y) * T::HEIGHT;
+  int slot = blockIdx.x % T::SIDES;
+  int i = blockIdx.x / T::SIDES * T::WIDTH, j = (arguments.first_tile_j + blockIdx.y) * T::HEIGHT;
   Segment segment =
       segment_of(&op, arguments.first_side + slot, blockIdx.z, arguments.piece_length);
   if (segment.sources == 0 || !part_has_tile(&arguments.part, &op, i, j, T::WIDTH, T::HEIGHT))

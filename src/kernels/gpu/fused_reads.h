@@ -21,8 +21,8 @@ DEVICE Vec read_u(const March<T> &m, const Column &c, int shift, int n,
                   const typename T::Plane *plane) {
   if (!T::IN_SHARED) return read_global(m.arrays.u, c.at + shift + n * m.step);
   const double *u = plane->u + c.cell + shift;
-  return vec(u[box_shift(m, 0, n)], u[T::CELLS + box_shift(m, 1, n)],
-             u[2 * T::CELLS + box_shift(m, 2, n)]);
+  return vec(u[box_shift(m, U, n)], u[T::CELLS + box_shift(m, U + 1, n)],
+             u[2 * T::CELLS + box_shift(m, U + 2, n)]);
 }
 
 template <class T> DEVICE void read_along_i(Vec u[5], const March<T> &m, const Column &c, int n) {
@@ -52,10 +52,10 @@ DEVICE void read_closure_planes(Vec u[CLOSURE_REACH], const March<T> &m, const C
 }
 
 template <class T> DEVICE Point read_point(const March<T> &m, const Column &c, int n) {
-  double v[MEDIUM_FIELDS];
+  double v[MEDIUM_COMPONENTS];
   UNROLL
-  for (int f = 0; f < MEDIUM_FIELDS; f++)
-    v[f] = T::IN_SHARED ? m.shared.media[f][c.cell + box_shift(m, 3 + f, n)]
+  for (int f = 0; f < MEDIUM_COMPONENTS; f++)
+    v[f] = T::IN_SHARED ? m.shared.media[f][c.cell + box_shift(m, MU + f, n)]
                         : m.arrays.medium[f][c.at + clamp_source(m.segment, n) * m.step];
   return make_point(Medium{v[0], v[1], v[2], v[3], v[4], v[5]}, c.sx, c.sy, m.segment.direction);
 }
@@ -79,7 +79,7 @@ DEVICE void request_fields(March<T> &m, double *to, const TensorMap &map, int fi
 
 template <class T> DEVICE void request_plane(March<T> &m, int n, typename T::Plane *to) {
   if constexpr (T::BY_ENGINE) {
-    request_fields<3>(m, to->u, m.arrays.u_map, 0, n);
+    request_fields<3>(m, to->u, m.arrays.u_map, U, n);
   } else {
     UNROLL
     for (int copy = 0; copy < T::COPIES; copy++) {
@@ -95,7 +95,7 @@ template <class T> DEVICE void request_plane(March<T> &m, int n, typename T::Pla
 // Threads copy just the coefficients that they will read, so these need no barrier.
 template <class T> DEVICE void request_column(March<T> &m, const Column &c, int n) {
   UNROLL
-  for (int f = 0; f < MEDIUM_FIELDS; f++)
+  for (int f = 0; f < MEDIUM_COMPONENTS; f++)
     copy_async(&m.shared.media[f][c.cell], m.arrays.medium[f] + (c.at + n * m.step));
 }
 
@@ -110,11 +110,11 @@ template <class T>
 DEVICE void request_source(March<T> &m, int n, int first, int planes, typename T::Plane *to) {
   if constexpr (T::BY_ENGINE) {
     if (!makes_requests(m)) return;
-    request_fields<1>(m, m.shared.media[0], m.arrays.mu_map, 3, n);
-    request_fields<1>(m, m.shared.media[1], m.arrays.lambda_map, 4, n);
-    request_fields<4>(m, m.shared.media[2], m.arrays.metric_map, 5, n);
+    request_fields<1>(m, m.shared.media[0], m.arrays.mu_map, MU, n);
+    request_fields<1>(m, m.shared.media[LAMBDA - MU], m.arrays.lambda_map, LAMBDA, n);
+    request_fields<4>(m, m.shared.media[METRIC - MU], m.arrays.metric_map, METRIC, n);
     announce_bytes(&m.shared.arrivals,
-                   (MEDIUM_FIELDS + planes * 3) * T::PITCH * T::ROWS * sizeof(double));
+                   (MEDIUM_COMPONENTS + planes * 3) * T::PITCH * T::ROWS * sizeof(double));
   } else if (T::IN_SHARED) {
     request_column(m, m.own, n);
     if (m.on_rim && is_target(m.segment, n)) request_column(m, m.rim, n);

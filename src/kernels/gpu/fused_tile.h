@@ -1,12 +1,12 @@
 // What a block of the fused kernel holds: its tile, its shared memory and each thread's roles.
 #pragma once
 
-#include "kernels/gpu/kernels.h"
 #include "kernels/gpu/segment.h"
 #include "kernels/gpu/tensor_copy.h"
+#include "kernels/registry.h"
 #include "stencil/march.h"
 
-enum { MEDIUM_FIELDS = 6 };
+enum { MEDIUM_COMPONENTS = JACOBIAN - MU };
 
 // Registers cannot be indexed, so a thread's six closure sums rotate by one on each closure plane,
 // which keeps that plane's own sum last. The tables are rotated to match.
@@ -17,17 +17,17 @@ struct Tables {
 
 // Each component has a pointer to the first point that the stencil can reach, so that an address
 // is one multiply-add of an unsigned 32-bit index.
-struct FusedArguments {
+template <int SIDES> struct FusedArguments {
   TensorMap u_map, mu_map, lambda_map, metric_map;
   Operands op;
   Part part;
-  const double *u[3], *medium[MEDIUM_FIELDS], *jacobian;
+  const double *u[3], *medium[MEDIUM_COMPONENTS], *jacobian;
   double *lu[3];
   unsigned first_point;
   int plane_rows, component_rows;
   int misaligned; // a bit for each of u and medium that starts between two multiples of 16 bytes
   int piece_length, first_side, first_tile_j;
-  Tables tables[SIDES_PER_LAUNCH];
+  Tables tables[SIDES];
 };
 
 // Fluxes, laid out so that reading one takes two instructions.
@@ -48,6 +48,8 @@ template <int WIDTH_, int HEIGHT_, Reads READS_> struct Tile {
   static constexpr Reads READS = READS_;
   static constexpr bool IN_SHARED = READS != READS_CACHED;
   static constexpr bool TABLES_IN_SHARED = IN_SHARED || TABLES_MISS_THE_CACHE;
+  static constexpr int SIDES = sides_per_launch(IN_SHARED);
+  typedef FusedArguments<SIDES> Arguments;
   static constexpr bool BY_ENGINE = READS >= READS_TENSOR;
   static constexpr int SKEW = READS == READS_SKEWED;
   // The tile with its halo, and its rows in shared memory, where boxes start on 128 bytes.
@@ -59,8 +61,15 @@ template <int WIDTH_, int HEIGHT_, Reads READS_> struct Tile {
   static constexpr int P_CELLS = COLUMNS * HEIGHT, FLUX_CELLS = P_CELLS + WIDTH * ROWS;
   // A closure's eight planes, and one more on its way.
   static constexpr int RING = CLOSURE_REACH + 1;
-  static_assert(RIM <= THREADS, "a thread takes at most one point of the rim");
-  static_assert(SKEW || CELLS == PITCH * ROWS, "the components of a box follow without a gap");
+  static_assert(RIM <= THREADS,
+                "This tile is too small for its rim: width * height must be at least 4 * (width + "
+                "height), since a thread takes at most one point of the rim.");
+  static_assert(THREADS <= 1024, "This tile has more columns than a block can have threads.");
+  static_assert(!BY_ENGINE || THREADS % 32 == 0,
+                "A tile that the copy engine fills must have whole warps.");
+  static_assert(!BY_ENGINE || (WIDTH % 2 == 0 && (SKEW ? HEIGHT % 2 == 0 : CELLS == PITCH * ROWS)),
+                "The copy engine cannot fill this tile: its width must be even, and (width + 4) * "
+                "(height + 4) a multiple of 16, or for skewed reads its height even.");
 
   struct Plane {
     double u[3 * (IN_SHARED ? CELLS : 1)];
@@ -72,7 +81,7 @@ template <int WIDTH_, int HEIGHT_, Reads READS_> struct Tile {
   };
   struct Shared {
     Plane ring[RING];
-    double media[MEDIUM_FIELDS][IN_SHARED ? CELLS : 1];
+    double media[MEDIUM_COMPONENTS][IN_SHARED ? CELLS : 1];
     double jacobian[IN_SHARED ? THREADS : 1];
     Exchange exchange[2]; // two, so that one barrier a plane is enough
     alignas(16) double tables[TABLES_IN_SHARED ? sizeof(Tables) / sizeof(double) : 1];
@@ -92,7 +101,7 @@ struct Column {
 
 // One thread's state.
 template <class T> struct March {
-  const FusedArguments &arrays;
+  const typename T::Arguments &arrays;
   typename T::Shared &shared;
   const Tables &tables;
   Segment segment;

@@ -8,12 +8,23 @@
 
 // Closure tables travel as kernel arguments, which are read through the constant cache and need
 // no device memory. Both fit only where arguments may pass 4 KB; elsewhere each side is a launch.
-#ifndef SIDES_PER_LAUNCH
+constexpr int sides_per_launch([[maybe_unused]] bool reads_from_shared) {
 #if defined(__CUDACC__) && CUDART_VERSION >= 12010
-#define SIDES_PER_LAUNCH 2
+  return 2;
+#elif defined(GPU_EMULATED)
+  return reads_from_shared ? 2 : 1; // so that tests run both ways
 #else
-#define SIDES_PER_LAUNCH 1
+  return 1;
 #endif
+}
+
+// Of the shared memory that a block can have on the chip that is being compiled for.
+#if defined(__gfx950__)
+constexpr size_t MOST_SHARED_BYTES = 160 << 10;
+#elif defined(__HIP_DEVICE_COMPILE__)
+constexpr size_t MOST_SHARED_BYTES = 64 << 10;
+#else
+constexpr size_t MOST_SHARED_BYTES = 227 << 10; // NVIDIA's largest; a device with less refuses it
 #endif
 
 // Lets a kernel take the address of its argument without copying it.
@@ -66,16 +77,6 @@ DEVICE void await_copies() {
 #endif
 }
 #endif
-
-// *to += value, for a place that no other thread touches. Done in the L2 cache where that is
-// possible, so that the thread does not wait for the old value.
-DEVICE void add_to_global(double *to, double value) {
-#if __CUDA_ARCH__ >= 600
-  asm volatile("red.global.add.f64 [%0], %1;" ::"l"(to), "d"(value));
-#else
-  *to += value;
-#endif
-}
 
 DEVICE void prefetch(const double *address) {
 #ifdef __CUDA_ARCH__

@@ -49,6 +49,10 @@
     if (error_ != hipSuccess) return error_;                                                       \
   } while (0)
 
+static inline const char *error_text(hipError_t error) {
+  return error == hipSuccess ? nullptr : hipGetErrorString(error);
+}
+
 // Every kernel takes one structure, by value.
 template <class Arguments>
 hipError_t launch(void (*kernel)(Arguments), dim3 grid, dim3 block, size_t shared_bytes,

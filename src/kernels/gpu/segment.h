@@ -14,15 +14,8 @@ typedef struct {
   bool closed;
 } Segment;
 
-// Columns are marched from both ends towards a plane that depends on nothing but nz and the
-// closures, so the order of every sum is the same however a grid is tiled or cut.
-POINTWISE int planes_of_side(const Operands *op, int side) {
-  int upper = op->nz / 2;
-  if (op->closed[TOP]) upper = max_int(upper, CLOSURE_PLANES);
-  if (op->closed[BOTTOM]) upper = min_int(upper, op->nz - CLOSURE_PLANES);
-  return side == TOP ? upper : op->nz - upper;
-}
-
+// Columns are marched from both ends towards the cut of planes_of_side(), so the order of every
+// sum is the same however a grid is tiled or split.
 POINTWISE int planes_of_longer_side(const Operands *op) {
   return max_int(planes_of_side(op, TOP), planes_of_side(op, BOTTOM));
 }

@@ -1,0 +1,9 @@
+// Temporary files, which no way of ending the process leaves behind but SIGKILL.
+#pragma once
+
+// Makes one in the folder, and gives its descriptor and its name; -1, with errno set, if it cannot.
+int open_draft(const char *folder, const char **name);
+
+// Removes the file, if it is still under that name.
+void drop_draft(const char *name);
+void drop_all_drafts(void);

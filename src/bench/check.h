@@ -1,0 +1,14 @@
+// The norms of one update and of L u alone, and the verdict on the kernel.
+#pragma once
+
+#include "bench/run.h"
+#include "bench/verdict.h"
+
+typedef struct {
+  double sum_squares, min, max; // of the whole lu array, after one update
+  double l2_lu[3];              // of L u alone; NaN if only some stages ran
+  double checksum;
+} Norms;
+
+// Leaves the deck's fill in the arrays, but for lu.
+bool check_operator(Run *run, Norms *norms, Verdict *verdict);

@@ -1,0 +1,54 @@
+#include "kernels/registry.h"
+#include "kernel_lists.h"
+#include <string.h>
+
+#define DECLARE(name) KERNEL_LIST(name);
+ALL_KERNEL_LISTS(DECLARE)
+
+#define MEMBER(name) KERNEL_LIST_NAME(name),
+static const Kernel *(*const lists[])(void) = {ALL_KERNEL_LISTS(MEMBER)};
+
+const Kernel *sw4ck_kernel(int index) {
+  for (int n = 0; n < COUNT_OF(lists); n++)
+    for (const Kernel *kernel = lists[n](); kernel->variant; kernel++)
+      if (index-- == 0) return kernel;
+  return NULL;
+}
+
+static bool is_first_of_variant(const Kernel *kernel) {
+  const Kernel *first;
+  FOR_EACH_KERNEL(first) {
+    if (strcmp(first->variant, kernel->variant) == 0) break;
+  }
+  return first == kernel;
+}
+
+const char *sw4ck_variant_name(int index) {
+  const Kernel *kernel;
+  FOR_EACH_KERNEL(kernel) {
+    if (is_first_of_variant(kernel) && index-- == 0) return kernel->variant;
+  }
+  return NULL;
+}
+
+const char *sw4ck_obstacle(const Kernel *kernel, const Operands *op) {
+  return kernel->obstacle ? kernel->obstacle(op) : NULL;
+}
+
+const Kernel *sw4ck_default_kernel(const char *variant, bool on_gpu, const Operands *op) {
+  const Kernel *kernel, *second_best = NULL;
+  FOR_EACH_KERNEL(kernel) {
+    if (kernel->on_gpu != on_gpu || strcmp(kernel->variant, variant) != 0) continue;
+    if (sw4ck_obstacle(kernel, op)) continue;
+    if (!kernel->is_for_study && (!kernel->suits || kernel->suits(op))) return kernel;
+    if (!second_best) second_best = kernel;
+  }
+  return second_best;
+}
+
+const char *sw4ck_launch(const Kernel *kernel, const Application *application) {
+  const char *error = NULL;
+  for (int n = 0; n < kernel->stage_count && !error; n++)
+    error = kernel->stages[n].launch(application);
+  return error;
+}

@@ -1,0 +1,16 @@
+// The memory floor: an application's traffic at a point, with next to none of its arithmetic.
+#pragma once
+
+#include "stencil/point.h"
+#include "stencil/update.h"
+
+POINTWISE void stream_point(const Operands *op, ptrdiff_t at, int count) {
+  Medium m = load_medium(op, at);
+  real sum = (m.mu + m.lambda) + (m.m1 + m.m2) + (m.m3 + m.m4) + load(op->jacobian + at);
+  change_point(op, at, vec_scale(sum, load_vec(op->u + at, op->component)), count);
+}
+
+// lu is read as well as written, unless it is assigned.
+POINTWISE int bytes_a_point(const Operands *op) {
+  return (int)sizeof(double) * (COMPONENTS + (op->update == SW4CK_ASSIGN ? 0 : 3));
+}

@@ -1,0 +1,19 @@
+// The wave's fields, and the operator W on them.
+#pragma once
+
+#include "bench/apply.h"
+#include "wave/wave_passes.h"
+
+typedef struct {
+  double *u, *previous, *wu, *wwu;
+} Fields;
+
+Fields fields_of(const Run *run);
+
+// to = W from, after setting from's boundary values.
+Times apply_wave_operator(const Run *run, double *from, double *to);
+
+void set_pattern(const Run *run, double *field, Pattern pattern, double time);
+
+// From the exact solution, in the inner product's norm with the density taken as 1.
+double distance_from_exact(const Run *run, double *field, double time);
