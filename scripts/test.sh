@@ -7,4 +7,4 @@ need_packages "${build_packages[@]}" "${test_packages[@]}"
 
 cmake -S . -B build-test -DENABLE_TESTS=ON
 cmake --build build-test --parallel "$(nproc)"
-ctest --test-dir build-test --output-on-failure "$@"
+ctest --test-dir build-test --output-on-failure --parallel "$(nproc)" "$@"

@@ -1,46 +1,53 @@
-# Besides the real program, tests use a second build of every source: under AddressSanitizer and
-# UBSan, with the GPU emulated on the host.
+# Besides the real program, tests use two more builds of it: one with planted faults, and one under
+# AddressSanitizer and UBSan, with the GPU emulated on the host.
 
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_package(Python3 REQUIRED)
 find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
 set(SOURCE ${PROJECT_SOURCE_DIR}/src)
-
-set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
-add_compile_options(${sanitizers} -O1 -g1)
-add_link_options(${sanitizers})
-add_compile_definitions(SW4CK_GPU DATA_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/data")
-
-set(CPU_OBJECTS "")
-add_cpu_kernels(checked)
-
-function(emulated_sources target)
-  add_library(${target} OBJECT ${ARGN})
-  set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CXX)
-  target_include_directories(${target} PRIVATE emulator)
-  target_compile_definitions(${target} PRIVATE SW4CK_ARCHITECTURES="emulated")
-  target_compile_options(${target} PRIVATE -Wno-missing-field-initializers)
-endfunction()
-emulated_sources(emulated_kernels ${SOURCE}/kernels/gpu/fused.hip ${SOURCE}/kernels/gpu/classic.hip
-  emulator/fibers.cpp emulator/runtime.cpp emulator/copy_engine.cpp)
-list(FILTER GPU_PROGRAM_SOURCES EXCLUDE REGEX "classic.hip$")
-emulated_sources(emulated_program ${GPU_PROGRAM_SOURCES})
-
-add_executable(sw4ck-emulated ${PROGRAM_SOURCES} ${CPU_OBJECTS} emulator/faults.c)
-target_link_libraries(sw4ck-emulated PRIVATE program_libraries emulated_kernels emulated_program)
-target_link_options(sw4ck-emulated PRIVATE
-  LINKER:--wrap=sw4ck_cpu_kernels,--wrap=halo_receive,--wrap=probe_on_cpu)
+add_compile_definitions(DATA_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/data")
 
 function(unit_test name)
   add_executable(test_${name} ${ARGN})
   target_link_libraries(test_${name} PRIVATE PkgConfig::CMOCKA OpenMP::OpenMP_C m)
   add_test(NAME ${name} COMMAND test_${name})
   # The stack that this check substitutes is not aligned for AVX-512.
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_stack_use_after_return=0)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT
+    "ASAN_OPTIONS=detect_stack_use_after_return=0;OMP_WAIT_POLICY=passive")
 endfunction()
-set(kernels unit/arrays.c ${CPU_OBJECTS} $<TARGET_OBJECTS:emulated_kernels>)
+
+# Sanitizers would change the library's stack.
+set(cases unit/arrays.c ${SOURCE}/reference/operator.c ${SOURCE}/problem/tables.c)
+unit_test(caller unit/test_caller.c ${cases} ${SOURCE}/stencil/closure.c)
+target_link_libraries(test_caller PRIVATE library)
+
+add_subdirectory(mutants)
+
+set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+add_compile_options(${sanitizers} -O1 -g1)
+add_link_options(${sanitizers})
+add_compile_definitions(SW4CK_GPU)
+add_kernels(checked_kernels checked TRUE ${VECTOR_WIDTHS})
+
+function(emulated_sources target)
+  add_library(${target} OBJECT ${ARGN})
+  set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CXX)
+  target_include_directories(${target} PRIVATE emulator)
+  target_compile_definitions(${target} PRIVATE SW4CK_ARCHITECTURES="emulated")
+endfunction()
+emulated_sources(emulated_kernels ${GPU_KERNEL_SOURCES} emulator/fibers.cpp emulator/runtime.cpp
+  emulator/copy_engine.cpp)
+emulated_sources(emulated_program ${GPU_PROGRAM_SOURCES})
+
+add_executable(sw4ck-emulated ${PROGRAM_SOURCES} ${checked_kernels} emulator/no_resources.c)
+target_link_libraries(sw4ck-emulated PRIVATE program_libraries emulated_kernels emulated_program)
+
+set(kernels ${cases} ${checked_kernels} $<TARGET_OBJECTS:emulated_kernels>)
 unit_test(kernels unit/test_kernels.c ${kernels})
 unit_test(library unit/test_library.c ${SOURCE}/library/apply.c ${kernels})
-unit_test(machine unit/test_machine.c ${SOURCE}/domain/split.c ${SOURCE}/device/host_memory.c)
+unit_test(reference_operator unit/test_reference.c ${cases} ${SOURCE}/stencil/closure.c)
+unit_test(machine unit/test_machine.c ${SOURCE}/domain/split.c ${SOURCE}/device/host_memory.c
+  ${SOURCE}/bench/sample.c)
 unit_test(operations unit/test_operations.cpp)
 
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli cli/test_*.py)
@@ -54,11 +61,14 @@ endforeach()
 
 # With clang: cmake --build . --target fuzz_deck fuzz_compiler_output
 file(GLOB deck_sources ${SOURCE}/deck/*.c)
-add_executable(fuzz_deck EXCLUDE_FROM_ALL fuzz/fuzz_deck.c ${deck_sources})
+file(GLOB resource_sources ${SOURCE}/resources/*.c)
+file(GLOB base_sources ${SOURCE}/base/*.c)
+add_executable(fuzz_deck EXCLUDE_FROM_ALL fuzz/fuzz_deck.c ${deck_sources}
+  ${SOURCE}/domain/split.c ${SOURCE}/problem/earth.c)
 add_executable(fuzz_compiler_output EXCLUDE_FROM_ALL fuzz/fuzz_compiler_output.c
-  ${SOURCE}/resources/resources.c ${SOURCE}/resources/compiler_output.c)
+  ${resource_sources} emulator/no_resources.c)
 foreach(fuzzer fuzz_deck fuzz_compiler_output)
-  target_sources(${fuzzer} PRIVATE ${SOURCE}/base/failure.c)
+  target_sources(${fuzzer} PRIVATE ${base_sources} ${KERNEL_OBJECTS})
   target_compile_options(${fuzzer} PRIVATE -fsanitize=fuzzer -USW4CK_GPU)
   target_link_libraries(${fuzzer} PRIVATE program_libraries stdc++ -fsanitize=fuzzer)
 endforeach()

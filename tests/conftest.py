@@ -16,6 +16,9 @@ os.environ.update(
     OMPI_MCA_pml="ob1",
     OMPI_MCA_btl="self,vader",
     OMP_WAIT_POLICY="passive",
+    # Looking for devices takes MPI most of a second at each start under the sanitizers.
+    HWLOC_COMPONENTS="-opencl,-gl,-pci,-linuxio",
+    HWLOC_PLUGINS_PATH="",
     # MPI's leaks would drown ours, and the substitute stack is not aligned for AVX-512.
     ASAN_OPTIONS="detect_leaks=0:detect_stack_use_after_return=0",
 )

@@ -41,6 +41,16 @@ def read_slice(path: Path, row: int | None) -> tuple[Any, float]:
     return arrays, float(grid.findtext("FieldData/DataArray"))
 
 
+def snapshots_in(path: Path) -> list[Path]:
+    """Those that a .pvd lists; any other file stands for itself."""
+    if path.suffix != ".pvd":
+        return [path]
+    try:
+        return [path.parent / e.attrib["file"] for e in ElementTree.parse(path).iter("DataSet")]
+    except (KeyError, ElementTree.ParseError) as error:
+        raise BadInput(f"{path}: not as sw4ck writes it: {error}") from error
+
+
 def plot_slice(axes: Any, path: Path, row: int | None) -> None:
     (points, u), time = read_slice(path, row)
     x, z, peak = points[..., 0], points[..., 2], np.abs(u[..., 2]).max() or 1
@@ -72,12 +82,13 @@ def plot_seismograms(axes: Any, path: Path) -> None:
 def main() -> int:
     parser = new_parser(__doc__)
     parser.add_argument("--seismograms", type=Path, help="the CSV file")
-    parser.add_argument("--snapshot", type=Path, nargs="+", default=[], help=".pvts files")
+    parser.add_argument("--snapshot", type=Path, nargs="+", default=[], help="a .pvd, or .pvts")
     parser.add_argument("--j", type=int, help="the slice's row, from 1 (default: the middle)")
     options = parser.parse_args()
+    snapshots = [each for path in options.snapshot for each in snapshots_in(path)]
     panels = [
         [*([path] if path else []), *(["traces"] if options.seismograms else [])]
-        for path in options.snapshot or [None]
+        for path in snapshots or [None]
     ]
     if not panels[0]:
         parser.error("give --seismograms, --snapshot or both")

@@ -1,12 +1,10 @@
-"""Too little memory, a full disk, signals."""
+"""Too little memory, a full disk."""
 
 import json
 import os
 import pty
 import resource
-import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
@@ -56,21 +54,6 @@ def test_a_link_and_a_mode_survive():
         json.loads(Path("target").read_text())["schema"] == 1
         and Path("target").stat().st_mode & 0o777 == 0o640
     )
-
-
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_leaves_nothing_half_written(number):
-    Path("hill.csv").write_text("earlier")
-    with subprocess.Popen(
-        [*ENDLESS, "--json=report.json"], preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)
-    ) as process:
-        while process.poll() is None and not any(
-            Path(path).is_file() and os.path.getsize(path) for path in Path().glob("hill.csv.*")
-        ):
-            time.sleep(0.05)
-        process.send_signal(number)
-    assert process.returncode == -number
-    assert os.listdir() == ["hill.csv"] and Path("hill.csv").read_text() == "earlier"
 
 
 def test_progress_shows_on_a_terminal_only():

@@ -21,10 +21,10 @@ from running import (
     "grid", ["grid.nx=15 grid.ny=5 grid.closures=none", "grid.nx=531 grid.ny=101"]
 )
 def test_fields_are_the_same_to_the_bit(sides, grid):
-    sets = f"{grid} grid.sides={sides} verify.points=all"
-    checksums = [
-        report(write_deck(), sets=sets, ranks=ranks)["norms"]["checksum"]
-        for ranks in (1, 1, 2, 3, 4, 6, 7)
+    sets = f"{grid} grid.sides={sides}"
+    checksums = [report(write_deck(), sets=sets + " verify.points=all")["norms"]["checksum"]] + [
+        report("deck.in", sets=sets, ranks=ranks)["norms"]["checksum"]
+        for ranks in (1, 2, 3, 4, 6, 7)
     ]
     assert len(set(checksums)) == 1
     assert report("deck.in", sets=sets + " problem.update=add")["norms"]["checksum"] != checksums[0]

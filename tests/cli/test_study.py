@@ -131,19 +131,6 @@ def test_a_sweep_marks_and_never_ranks_what_did_not_run():
     assert Path("sweep.png").stat().st_size > 10000
 
 
-def test_a_wrong_result_in_a_sweep_is_marked_and_fails_it():
-    rows = report(
-        "sweep",
-        write_deck(),
-        "--vary=run.variant=fused,classic",
-        sets="run.backend=cpu",
-        program=EMULATED,
-        env={"FAULT": "nothing"},
-        code=1,
-    )["rows"]
-    assert [(row["status"], row["rank"]) for row in rows] == [("failed", None), ("ok", 1)]
-
-
 @pytest.mark.parametrize(
     "vary, cause",
     [

@@ -2,12 +2,14 @@
 
 import math
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from running import EMULATED, INPUTS, PROGRAM, messages, report, sw4ck, tool
+from running import DATA, EMULATED, INPUTS, PROGRAM, messages, report, sw4ck, tool
 
 EXACT, HILL = INPUTS / "wave-exact.in", INPUTS / "wave-hill.in"
+CASES = DATA / "waves"
 ROUGH = (
     "grid.nx=18 grid.ny=13 grid.nz=14 grid.stretch=0.3 grid.warp=200 "
     "wave.source_width=500 run.repeats=1 "
@@ -48,7 +50,66 @@ def test_the_eigenvalue_is_near_the_converged_one_and_sets_the_true_limit():
     assert 0.98 * converged < radius <= converged * (1 + 1e-12)
     sw4ck(HILL, sets=ROUGH + "wave.steps=2000 wave.cfl=0.99")
     failed = report(HILL, sets=ROUGH + "wave.steps=2000 wave.cfl=1.02", code=1)
-    assert "blew up" in failed["verify"]["failures"][0] and failed["wave"]["steps"] < 200
+    assert "is unstable" in failed["verify"]["failures"][0] and failed["wave"]["steps"] == 0
+
+
+@pytest.mark.parametrize("steps", [1, 50])
+def test_an_unstable_run_fails_however_short(steps):
+    result = sw4ck(CASES / "unstable.in", sets=f"wave.steps={steps}", code=1)
+    assert "lower wave.cfl from 1.01" in result.stderr and not Path("out.csv").exists()
+    sw4ck(CASES / "unstable.in", sets="wave.cfl=0.9")
+    assert np.abs(receivers("out.csv")).max() == pytest.approx(0.245, abs=0.005)
+
+
+def test_too_few_iterations_do_not_give_an_unstable_step():
+    hasty, converged = (
+        report(HILL, sets=ROUGH + f"wave.steps=1 wave.cfl=0.9999 wave.lanczos_steps={n}")["wave"]
+        for n in (10, 600)
+    )
+    assert hasty["dt"] ** 2 * converged["spectral_radius"] < 12
+
+
+@pytest.mark.parametrize(
+    "sets",
+    [
+        [],
+        ["material.vs=1e-6 2000", "grid.topography=hill"],
+        ["material.density=1e-3 1e6"],
+        ["wave.cfl=1e-6"],
+        ["wave.source_width=1e6", "grid.depth=1e5", "grid.length_x=10"],
+    ],
+)
+def test_a_stable_run_that_is_ill_conditioned_passes(sets):
+    assert report(CASES / "water.in", sets=sets)["wave"]["steps"] == 200
+
+
+def receivers(path):
+    return np.loadtxt(path, delimiter=",", skiprows=1)[:, 1:]
+
+
+@pytest.mark.parametrize("width", [800, 1e5])
+def test_a_wide_hill_is_smooth_across_the_sides(width):
+    sw4ck(CASES / "wide-hill.in", sets=f"grid.topography_width={width}")
+    left, right = np.hsplit(receivers("out.csv"), 2)
+    assert np.abs(left - right * [-1, 1, 1]).max() < 1e-12 * np.abs(left).max()
+
+
+def test_sources_and_receivers_are_judged_against_the_local_ground():
+    assert "the ground is 1500 deep" in sw4ck(CASES / "receiver-below-bottom.in", code=2).stderr
+    valley = CASES / "source-in-air.in"
+    assert "receiver 2 below the bottom" in sw4ck(valley, code=2).stderr
+    shallow = "output.receiver_depth=0 "
+    assert 3000 < report(valley, sets=shallow)["deck"]["wave.source_z"] < 4000
+    assert "above the surface" in sw4ck(valley, sets=shallow + "wave.source_z=2900", code=2).stderr
+    assert "below the bottom" in sw4ck(valley, sets=shallow + "wave.source_z=5001", code=2).stderr
+
+
+def test_a_series_of_snapshots_holds_one_run():
+    sw4ck(CASES / "snapshots.in")
+    sw4ck(CASES / "snapshots.in", sets="wave.steps=10 output.snapshot_count=3")
+    listed = [entry.get("file") for entry in ElementTree.parse("m.pvd").iter("DataSet")]
+    assert listed == ["m_000004.pvts", "m_000007.pvts", "m_000010.pvts"]
+    assert Path("m_000012.pvts").exists()
 
 
 def seismograms(**options):
@@ -110,7 +171,7 @@ def test_vtk_reads_the_snapshots_of_any_number_of_ranks():
         "--seismograms",
         "hill.csv",
         "--snapshot",
-        f"{name}_000009.pvts",
+        f"{name}.pvd",
         "-o",
         "wave.png",
     )

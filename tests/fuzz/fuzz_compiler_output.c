@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char compiler_log[] = "";
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   char *text = strndup((const char *)data, size);
   json_t *rows = resources_in(text);

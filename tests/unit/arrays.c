@@ -1,5 +1,7 @@
 #include "arrays.h"
+#include "reference/operator.h"
 #include "stencil/closure.h"
+#include <stdio.h>
 
 static double *random_array(uint64_t seed, int stream, int components, ptrdiff_t size) {
   double *array = malloc(sizeof *array * components * size);
@@ -7,6 +9,12 @@ static double *random_array(uint64_t seed, int stream, int components, ptrdiff_t
   for (int c = 0; c < components; c++)
     for (ptrdiff_t n = 0; n < size; n++) array[c * size + n] = random_value(seed, stream + c, n);
   return array;
+}
+
+void set_tables(Case *c, int side, ClosureTables tables) {
+  c->table_values[side] = tables;
+  c->tables[side] = view_of(&c->table_values[side]);
+  sw4ck_import_closure(&c->closures[side], &c->tables[side]);
 }
 
 void make_case(Case *c, uint64_t seed, const int size[3], const int ghosts[3], int closed_sides,
@@ -22,40 +30,39 @@ void make_case(Case *c, uint64_t seed, const int size[3], const int ghosts[3], i
     p->computed.last[d] = p->stored.last[d] - ghosts[d];
   }
   ptrdiff_t plane = (ptrdiff_t)stored[0] * stored[1], all = plane * stored[2];
-  p->u = random_array(seed, U, 3, all);
-  p->mu = random_array(seed, MU, 1, all);
-  p->lambda = random_array(seed, LAMBDA, 1, all);
-  p->metric = random_array(seed, METRIC, 4, all);
-  p->jacobian = random_array(seed, JACOBIAN, 1, all);
-  p->lu = random_array(seed, LU, 3, all);
-  p->stretch_x = random_array(seed, SX, 1, stored[0]);
-  p->stretch_y = random_array(seed, SY, 1, stored[1]);
+  p->u = random_array(seed, STREAM_U, 3, all);
+  p->mu = random_array(seed, STREAM_MU, 1, all);
+  p->lambda = random_array(seed, STREAM_LAMBDA, 1, all);
+  p->metric = random_array(seed, STREAM_METRIC, 4, all);
+  p->jacobian = random_array(seed, STREAM_JACOBIAN, 1, all);
+  p->lu = random_array(seed, STREAM_LU, 3, all);
+  p->stretch_x = random_array(seed, STREAM_STRETCH, 1, stored[0]);
+  p->stretch_y = random_array(seed, STREAM_STRETCH + 1, 1, stored[1]);
   for (int side = TOP; side <= BOTTOM; side++) {
-    double *values = c->table_values[side];
-    for (int n = 0; n < COUNT_OF(c->table_values[0]); n++)
-      values[n] = random_value(seed + 1, side, n) - 1;
-    c->tables[side] = (sw4ck_closure){values, values + 384, values + 432};
-    sw4ck_import_closure(&c->closures[side], &c->tables[side]);
+    ClosureTables tables;
+    for (size_t n = 0; n < sizeof tables / sizeof(double); n++)
+      ((double *)&tables)[n] = random_value(seed + 1, side, n) - 1;
+    set_tables(c, side, tables);
   }
   p->top = closed_sides & 1 ? &c->tables[TOP] : NULL;
   p->bottom = closed_sides & 2 ? &c->tables[BOTTOM] : NULL;
   ptrdiff_t at = ghosts[0] + (ptrdiff_t)ghosts[1] * stored[0] + ghosts[2] * plane;
-  c->op = (Operands){size[0],
-                     size[1],
-                     size[2],
-                     stored[0],
-                     plane,
-                     all,
-                     p->u + at,
-                     p->mu + at,
-                     p->lambda + at,
-                     p->metric + at,
-                     p->jacobian + at,
-                     p->stretch_x + ghosts[0],
-                     p->stretch_y + ghosts[1],
-                     p->lu + at,
-                     update,
-                     {p->top != NULL, p->bottom != NULL}};
+  c->op = (Operands){.nx = size[0],
+                     .ny = size[1],
+                     .nz = size[2],
+                     .row = stored[0],
+                     .plane = plane,
+                     .component = all,
+                     .u = p->u + at,
+                     .mu = p->mu + at,
+                     .lambda = p->lambda + at,
+                     .metric = p->metric + at,
+                     .jacobian = p->jacobian + at,
+                     .sx = p->stretch_x + ghosts[0],
+                     .sy = p->stretch_y + ghosts[1],
+                     .lu = p->lu + at,
+                     .update = update,
+                     .closed = {p->top != NULL, p->bottom != NULL}};
 }
 
 void make_ragged_case(Case *c, uint64_t seed, int fewest_ghost_planes) {
@@ -88,14 +95,38 @@ double *copy_lu(const Case *c) {
 
 void restore_lu(Case *c, const double *copy) { memcpy(c->problem.lu, copy, lu_bytes(c)); }
 
-double *expected_lu(Case *c) {
-  double *before = copy_lu(c);
-  for (int kernel = 0; kernel < CLASSIC_KERNELS; kernel++)
-    sw4ck_cpu_lanes_1.classic(&(Application){.op = &c->op, .closures = c->closures}, kernel);
-  double *after = copy_lu(c);
-  assert_memory_not_equal(before, after, lu_bytes(c));
-  restore_lu(c, before);
-  free(before);
+static ReferenceClosure reference_closure(const sw4ck_closure *tables) {
+  return tables ? (ReferenceClosure){tables->acof, tables->bope, tables->ghcof}
+                : (ReferenceClosure){0};
+}
+
+double *expected_lu(const Case *c) {
+  const Operands *op = &c->op;
+  ReferenceProblem problem = {.u = op->u,
+                              .mu = op->mu,
+                              .lambda = op->lambda,
+                              .metric = op->metric,
+                              .jacobian = op->jacobian,
+                              .sx = op->sx,
+                              .sy = op->sy,
+                              .row = op->row,
+                              .plane = op->plane,
+                              .component = op->component,
+                              .bottom_plane = op->nz - 1,
+                              .top = reference_closure(c->problem.top),
+                              .bottom = reference_closure(c->problem.bottom)};
+  double *after = copy_lu(c), *first = after + (op->lu - c->problem.lu);
+  for (int k = 0; k < op->nz; k++)
+    for (int j = 0; j < op->ny; j++)
+      for (int i = 0; i < op->nx; i++) {
+        double lu[3], *to = first + offset_of(op, i, j, k);
+        reference_lu(&problem, i, j, k, lu);
+        for (int n = 0; n < 3; n++, to += op->component)
+          *to = op->update == SW4CK_ASSIGN ? lu[n]
+                : op->update == SW4CK_ADD  ? *to + lu[n]
+                                           : *to - lu[n];
+      }
+  assert_true(memcmp(c->problem.lu, after, lu_bytes(c)) != 0);
   return after;
 }
 
@@ -105,4 +136,31 @@ void assert_lu_near(const Case *c, const double *expected, const char *who) {
       fail_msg("%s on %d x %d x %d, closures %d %d: value %td is %g, not %g", who, c->op.nx,
                c->op.ny, c->op.nz, c->op.closed[TOP], c->op.closed[BOTTOM], n, c->problem.lu[n],
                expected[n]);
+}
+
+void make_stored_case(Case *c) {
+  make_case(c, 1, (int[]){3, 2, 13}, (int[]){2, 2, 3}, 3, SW4CK_ASSIGN);
+  for (int side = TOP; side <= BOTTOM; side++) set_tables(c, side, real_tables(side == TOP));
+  for (ptrdiff_t at = 0; at < 3 * c->op.component; at++) c->problem.lu[at] = NAN;
+}
+
+void assert_stored_points(const Case *c, const char *who) {
+  FILE *file = fopen(DATA_FOLDER "/reference-points.tsv", "r");
+  assert_non_null(file);
+  char line[256];
+  int i, j, k, points = 0;
+  double lu[3];
+  while (fgets(line, sizeof line, file)) {
+    if (sscanf(line, "%d %d %d %lf %lf %lf", &i, &j, &k, &lu[0], &lu[1], &lu[2]) != 6) continue;
+    const double *got = c->op.lu + offset_of(&c->op, i - 1, j - 1, k - 1);
+    double error = 0, size = 0;
+    for (int n = 0; n < 3; n++) {
+      error = hypot(error, got[n * c->op.component] - lu[n]);
+      size = hypot(size, lu[n]);
+    }
+    if (!(error <= 1e-12 * size)) fail_msg("%s at %d %d %d", who, i, j, k);
+    points++;
+  }
+  fclose(file);
+  assert_int_equal(points, 3 * 2 * 13);
 }

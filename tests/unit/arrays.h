@@ -1,8 +1,10 @@
 // Seeded random problems in SW4's unpadded layout, each array an allocation of its exact size.
 #pragma once
 
-#include "problem/fill_passes.h"
+#include "problem/random.h"
+#include "problem/tables.h"
 #include "sw4ck.h"
+#include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -13,7 +15,7 @@
 typedef struct {
   sw4ck_problem problem;
   sw4ck_closure tables[2];
-  double table_values[2][438];
+  ClosureTables table_values[2];
   Operands op; // the same problem, as kernels take it
   Closure closures[2];
 } Case;
@@ -26,13 +28,18 @@ static inline int pick(uint64_t *seed, int low, int high) {
 void make_case(Case *c, uint64_t seed, const int size[3], const int ghosts[3], int closed_sides,
                sw4ck_update update);
 void make_ragged_case(Case *c, uint64_t seed, int fewest_ghost_planes);
+void set_tables(Case *c, int side, ClosureTables tables);
 void free_case(Case *c);
+
+// The problem of data/reference-points.tsv, with NaN in lu, and its values.
+void make_stored_case(Case *c);
+void assert_stored_points(const Case *c, const char *who);
 
 // A copy of the whole lu array, to be freed.
 size_t lu_bytes(const Case *c);
 double *copy_lu(const Case *c);
 void restore_lu(Case *c, const double *copy);
 
-// What the scalar classic kernels make of lu, to be freed. The case is left as it was.
-double *expected_lu(Case *c);
+// What the reference operator makes of lu, to be freed.
+double *expected_lu(const Case *c);
 void assert_lu_near(const Case *c, const double *expected, const char *who);

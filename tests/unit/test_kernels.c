@@ -1,38 +1,24 @@
-// Every CPU vector width and every GPU shape, against the direct formula and SW4's own values.
+// Every kernel of the registry, against the reference operator and SW4's own values.
 #include "arrays.h"
-#include "stencil/closure.h"
+#include "kernels/cpu/widths.h"
+#include "kernels/registry.h"
 #include <omp.h>
-#include <stdio.h>
 
 enum { CASES = 40 };
+static const Part whole_grid = {.tiles = ALL_TILES};
 
-typedef struct {
-  const char *name;
-  Variant variant;
-} Kernels;
+static const char *name_of(const Kernel *kernel) { return kernel->stages[0].name; }
 
-static int list_kernels(Kernels all[64]) {
-  int count = 0;
-  for (int n = 0; sw4ck_cpu_kernels(n); n++)
-    for (int classic = 0; classic < 2; classic++)
-      all[count++] =
-          (Kernels){sw4ck_cpu_kernels(n)->name, {.classic = classic, .cpu = sw4ck_cpu_kernels(n)}};
-  for (const GpuKernel *k = sw4ck_fused_kernels(); k->name; k++)
-    all[count++] = (Kernels){k->name, {.gpu = k}};
-  // Classic's other sets differ only in a launch bound, which the emulator ignores.
-  all[count++] = (Kernels){"classic on the GPU", {.classic = true, .gpu = sw4ck_classic_kernels()}};
-  return count;
+// Classic's sets on the GPU differ only in a launch bound, which the emulator ignores.
+static bool is_a_repeat(const Kernel *kernel) {
+  return kernel->stage_count > 1 && kernel->is_for_study;
 }
 
 // False if the kernel cannot take these arrays.
-static bool apply(const Variant *v, const Case *c, Part part) {
-  Application application = {.op = &c->op, .closures = c->closures, .part = part};
-  if (v->gpu && v->gpu->obstacle(&c->op)) return false;
-  for (int kernel = 0; kernel < (v->classic ? CLASSIC_KERNELS : 1); kernel++) {
-    if (v->gpu) assert_int_equal(v->gpu[kernel].launch(&application), 0);
-    if (v->cpu && v->classic) v->cpu->classic(&application, kernel);
-    if (v->cpu && !v->classic) assert_true(v->cpu->fused(&application));
-  }
+static bool apply(const Kernel *kernel, const Case *c, Part part) {
+  if (sw4ck_obstacle(kernel, &c->op)) return false;
+  assert_null(
+      sw4ck_launch(kernel, &(Application){.op = &c->op, .closures = c->closures, .part = part}));
   return true;
 }
 
@@ -46,41 +32,43 @@ static void leave_room(Case *c) {
   c->problem.stretch_x = longer;
 }
 
-static void all_agree_with_the_direct_formula(void **state) {
-  (void)state;
-  Kernels all[64];
-  int count = list_kernels(all), runs[64] = {0};
-  for (int seed = 0; seed < CASES; seed++) {
+static void check_on_ragged_cases(const Kernel *kernel, int cases, int ghost_planes,
+                                  double *expected[]) {
+  int runs = 0;
+  for (int seed = 0; seed < cases; seed++) {
     Case c;
-    make_ragged_case(&c, seed, 3);
-    leave_room(&c);
-    double *before = copy_lu(&c), *expected = expected_lu(&c);
-    for (int n = 0; n < count; n++) {
-      restore_lu(&c, before);
-      if (!apply(&all[n].variant, &c, (Part){ALL_TILES, {{0}}})) continue;
-      assert_lu_near(&c, expected, all[n].name);
-      runs[n]++;
+    make_ragged_case(&c, seed, ghost_planes);
+    if (!kernel->on_gpu) leave_room(&c);
+    if (!expected[seed]) expected[seed] = expected_lu(&c);
+    if (apply(kernel, &c, whole_grid)) {
+      assert_lu_near(&c, expected[seed], name_of(kernel));
+      runs++;
     }
-    free(before);
-    free(expected);
     free_case(&c);
   }
-  for (int n = 0; n < count; n++) assert_in_range(runs[n], CASES / 8, CASES);
+  bool lacks_instructions = !kernel->on_gpu && runs == 0;
+  assert_true(lacks_instructions || runs >= cases / 8);
+}
+
+static void all_agree_with_the_reference(void **state) {
+  (void)state;
+  double *expected[CASES] = {0};
+  const Kernel *kernel;
+  FOR_EACH_KERNEL(kernel) {
+    if (!is_a_repeat(kernel)) check_on_ragged_cases(kernel, CASES, 3, expected);
+  }
+  for (int seed = 0; seed < CASES; seed++) free(expected[seed]);
 }
 
 static void gpu_kernels_stay_within_two_ghost_planes(void **state) {
   (void)state;
-  for (int seed = 0; seed < 12; seed++) {
-    Case c;
-    make_ragged_case(&c, seed, 2);
-    double *before = copy_lu(&c), *expected = expected_lu(&c);
-    for (const GpuKernel *k = sw4ck_fused_kernels(); k->name; k++, restore_lu(&c, before))
-      if (apply(&(Variant){.gpu = k}, &c, (Part){ALL_TILES, {{0}}}))
-        assert_lu_near(&c, expected, k->name);
-    free(before);
-    free(expected);
-    free_case(&c);
+  double *expected[12] = {0};
+  const Kernel *kernel;
+  FOR_EACH_KERNEL(kernel) {
+    if (kernel->on_gpu && !is_a_repeat(kernel))
+      check_on_ragged_cases(kernel, COUNT_OF(expected), 2, expected);
   }
+  for (int seed = 0; seed < COUNT_OF(expected); seed++) free(expected[seed]);
 }
 
 // Sets u in the pending halos to `values`, or without them to NaN.
@@ -95,27 +83,31 @@ static void set_halo(Case *c, const Part *part, const double *values) {
   }
 }
 
-// The two parts must give the direct formula's values, in the very bits of one launch.
-static void assert_parts_make_the_whole(const Variant *v, Case *c, Part part, bool has_inner,
+// The two parts must give the reference's values, in the very bits of one launch.
+static void assert_parts_make_the_whole(const Kernel *kernel, Case *c, Part part, bool has_inner,
                                         const double *expected) {
   size_t bytes = lu_bytes(c);
   double *before = copy_lu(c), *u = memcpy(copy_lu(c), c->problem.u, bytes);
-  assert_true(apply(v, c, (Part){ALL_TILES, {{0}}}));
+  assert_true(apply(kernel, c, whole_grid));
   double *whole = copy_lu(c);
   restore_lu(c, before);
   set_halo(c, &part, NULL);
   part.tiles = INNER_TILES;
-  assert_true(apply(v, c, part));
+  assert_true(apply(kernel, c, part));
   assert_int_equal(memcmp(c->problem.lu, before, bytes) != 0, has_inner);
   set_halo(c, &part, u);
   part.tiles = OUTER_TILES;
-  apply(v, c, part);
-  assert_lu_near(c, expected, v->gpu ? v->gpu->name : v->cpu->name);
-  assert_memory_equal(c->problem.lu, whole, bytes);
+  apply(kernel, c, part);
+  assert_lu_near(c, expected, name_of(kernel));
+  assert_true(memcmp(c->problem.lu, whole, bytes) == 0);
   restore_lu(c, before);
   free(before);
   free(whole);
   free(u);
+}
+
+static bool takes_parts_of(const Kernel *kernel, const Case *c) {
+  return kernel->takes_parts && !sw4ck_obstacle(kernel, &c->op);
 }
 
 static void inner_tiles_need_no_halo_and_outer_ones_do_the_rest(void **state) {
@@ -124,9 +116,11 @@ static void inner_tiles_need_no_halo_and_outer_ones_do_the_rest(void **state) {
   Case c;
   make_case(&c, 1, (int[]){110, 35, 3}, (int[]){2, 2, 3}, 0, SW4CK_ADD);
   double *expected = expected_lu(&c);
-  for (const GpuKernel *k = sw4ck_fused_kernels(); k->name; k++)
-    if (!k->obstacle(&c.op))
-      assert_parts_make_the_whole(&(Variant){.gpu = k}, &c, all_pending, true, expected);
+  const Kernel *kernel;
+  FOR_EACH_KERNEL(kernel) {
+    if (kernel->on_gpu && takes_parts_of(kernel, &c))
+      assert_parts_make_the_whole(kernel, &c, all_pending, true, expected);
+  }
   free(expected);
   free_case(&c);
 
@@ -144,9 +138,10 @@ static void inner_tiles_need_no_halo_and_outer_ones_do_the_rest(void **state) {
   for (int n = 0; n < COUNT_OF(on_cpu); n++) {
     make_case(&c, n, on_cpu[n].size, (int[]){2, 2, 3}, 0, SW4CK_ADD);
     expected = expected_lu(&c);
-    for (int width = 0; sw4ck_cpu_kernels(width); width++)
-      assert_parts_make_the_whole(&(Variant){.cpu = sw4ck_cpu_kernels(width)}, &c, on_cpu[n].part,
-                                  on_cpu[n].has_inner, expected);
+    FOR_EACH_KERNEL(kernel) {
+      if (!kernel->on_gpu && takes_parts_of(kernel, &c))
+        assert_parts_make_the_whole(kernel, &c, on_cpu[n].part, on_cpu[n].has_inner, expected);
+    }
     free(expected);
     free_case(&c);
   }
@@ -162,16 +157,17 @@ static void cpu_tiles_meet_without_a_seam_on_any_number_of_threads(void **state)
     Case c;
     make_case(&c, n, sizes[n], (int[]){2, 2, 3}, 3 - n % 4 * (n > 3), (sw4ck_update)(n % 3));
     double *before = copy_lu(&c), *expected = expected_lu(&c);
-    for (int width = 0; sw4ck_cpu_kernels(width); width++) {
-      const Variant v = {.cpu = sw4ck_cpu_kernels(width)};
+    const Kernel *kernel;
+    FOR_EACH_KERNEL(kernel) {
+      if (kernel->on_gpu || !takes_parts_of(kernel, &c)) continue;
       omp_set_num_threads(1);
-      apply(&v, &c, (Part){ALL_TILES, {{0}}});
-      assert_lu_near(&c, expected, v.cpu->name);
+      apply(kernel, &c, whole_grid);
+      assert_lu_near(&c, expected, name_of(kernel));
       double *alone = copy_lu(&c);
       restore_lu(&c, before);
       omp_set_num_threads(5);
-      apply(&v, &c, (Part){ALL_TILES, {{0}}});
-      assert_memory_equal(c.problem.lu, alone, lu_bytes(&c));
+      apply(kernel, &c, whole_grid);
+      assert_true(memcmp(c.problem.lu, alone, lu_bytes(&c)) == 0);
       restore_lu(&c, before);
       free(alone);
     }
@@ -182,39 +178,17 @@ static void cpu_tiles_meet_without_a_seam_on_any_number_of_threads(void **state)
   omp_set_num_threads(threads);
 }
 
-static void assert_reference_points(const Case *c, const char *who) {
-  FILE *file = fopen(DATA_FOLDER "/reference-points.tsv", "r");
-  assert_non_null(file);
-  char line[256];
-  int i, j, k, points = 0;
-  double lu[3];
-  while (fgets(line, sizeof line, file)) {
-    if (sscanf(line, "%d %d %d %lf %lf %lf", &i, &j, &k, &lu[0], &lu[1], &lu[2]) != 6) continue;
-    Vec got = load_vec(c->op.lu + offset_of(&c->op, i - 1, j - 1, k - 1), c->op.component),
-        wanted = vec(lu[0], lu[1], lu[2]);
-    Vec error = vec_sub(got, wanted);
-    if (!(vec_dot(error, error) <= 1e-24 * vec_dot(wanted, wanted)))
-      fail_msg("%s at %d %d %d", who, i, j, k);
-    points++;
-  }
-  fclose(file);
-  assert_int_equal(points, 3 * 2 * 13);
-}
-
 static void all_give_the_points_that_sw4_gives(void **state) {
   (void)state;
-  Kernels all[64];
-  for (int n = 0, count = list_kernels(all); n < count; n++) {
+  const Kernel *kernel;
+  FOR_EACH_KERNEL(kernel) {
     Case c;
-    make_case(&c, 1, (int[]){3, 2, 13}, (int[]){2, 2, 3}, 3, SW4CK_ASSIGN);
+    make_stored_case(&c); // assign must not read its NaN
     leave_room(&c);
-    for (int side = TOP; side <= BOTTOM; side++) sw4ck_sbp_closure(&c.closures[side], side == TOP);
-    for (ptrdiff_t at = 0; at < 3 * c.op.component; at++)
-      c.problem.lu[at] = NAN; // assign must not read it
-    bool ran = apply(&all[n].variant, &c, (Part){ALL_TILES, {{0}}});
-    const GpuKernel *gpu = all[n].variant.gpu;
-    assert_true(ran || (gpu && gpu->reads == READS_TENSOR)); // rows of 7 are not aligned
-    if (ran) assert_reference_points(&c, all[n].name);
+    if (apply(kernel, &c, whole_grid))
+      assert_stored_points(&c, name_of(kernel));
+    else // rows of 7 are not aligned
+      assert_true(!kernel->on_gpu || kernel->shape.reads == READS_TENSOR);
     free_case(&c);
   }
 }
@@ -222,7 +196,7 @@ static void all_give_the_points_that_sw4_gives(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(all_give_the_points_that_sw4_gives),
-      cmocka_unit_test(all_agree_with_the_direct_formula),
+      cmocka_unit_test(all_agree_with_the_reference),
       cmocka_unit_test(gpu_kernels_stay_within_two_ghost_planes),
       cmocka_unit_test(cpu_tiles_meet_without_a_seam_on_any_number_of_threads),
       cmocka_unit_test(inner_tiles_need_no_halo_and_outer_ones_do_the_rest)};

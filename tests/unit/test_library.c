@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <pthread.h>
 
-static void host_and_device_agree_with_the_direct_formula(void **state) {
+static void host_and_device_agree_with_the_reference(void **state) {
   (void)state;
   for (int seed = 0; seed < 60; seed++) {
     Case c;
@@ -78,9 +78,8 @@ static void bad_problems_are_refused_untouched(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(host_and_device_agree_with_the_direct_formula),
-      cmocka_unit_test(threads_may_use_different_tables_at_once),
-      cmocka_unit_test(bad_problems_are_refused_untouched)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(host_and_device_agree_with_the_reference),
+                                     cmocka_unit_test(threads_may_use_different_tables_at_once),
+                                     cmocka_unit_test(bad_problems_are_refused_untouched)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

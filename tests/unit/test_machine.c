@@ -1,4 +1,7 @@
-// The division of the grid, and the memory that control groups leave.
+// The division of the grid, the sample of it that is judged, and the memory that control groups
+// leave.
+#include "bench/sample.h" // before cmocka, which makes fail a macro
+
 #include "arrays.h"
 #include "device/host_memory.h"
 #include "domain/split.h"
@@ -41,9 +44,40 @@ static void the_tightest_control_group_sets_the_memory(void **state) {
   assert_int_equal(free_bytes_under(DATA_FOLDER "/cgroup-v1"), 7000 - 1000);
 }
 
+static void mark_box(bool *touched[3], const int size[3], Box box) {
+  assert_in_range(box.count[0], 1, BOX_WIDTH);
+  assert_in_range(box.count[1], 1, BOX_HEIGHT);
+  assert_in_range(box.count[2], 1, BOX_DEPTH);
+  for (int d = 0; d < 3; d++) {
+    assert_in_range(box.first[d], 0, size[d] - box.count[d]);
+    memset(touched[d] + box.first[d], true, box.count[d]);
+  }
+}
+
+static void the_sample_touches_every_i_j_and_k(void **state) {
+  (void)state;
+  uint64_t seed = 0;
+  for (int trial = 0; trial < 200; trial++) {
+    int size[] = {745, 745, 18};
+    bool *touched[3];
+    for (int d = 0; d < 3; d++) {
+      if (trial > 0) size[d] = pick(&seed, 1, 1 << pick(&seed, 0, 16));
+      touched[d] = calloc(size[d], 1);
+    }
+    Sample sample =
+        plan_sample(&(Operands){.nx = size[0], .ny = size[1], .nz = size[2]}, false, trial);
+    for (long n = 0; n < sample.count; n++) mark_box(touched, size, sample_box(&sample, n));
+    for (int d = 0; d < 3; d++) {
+      assert_null(memchr(touched[d], false, size[d]));
+      free(touched[d]);
+    }
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(parts_tile_the_grid_and_know_their_neighbours),
+      cmocka_unit_test(the_sample_touches_every_i_j_and_k),
       cmocka_unit_test(the_split_has_the_least_halo),
       cmocka_unit_test(the_tightest_control_group_sets_the_memory)};
   return cmocka_run_group_tests(tests, NULL, NULL);

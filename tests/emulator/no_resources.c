@@ -1,0 +1,2 @@
+// For builds that no GPU compiler has seen.
+const char compiler_log[] = "";
