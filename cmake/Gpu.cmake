@@ -17,12 +17,16 @@ endif()
 
 # Left to itself, CMake picks an architecture that no such machine has.
 if(NOT CMAKE_${GPU_LANGUAGE}_ARCHITECTURES AND NOT (ENABLE_CUDA AND DEFINED ENV{CUDAARCHS}))
+  set(takes_defaults TRUE)
   set(CMAKE_${GPU_LANGUAGE}_ARCHITECTURES ${default_architectures} CACHE STRING "GPU architectures"
     FORCE)
 endif()
 set(CMAKE_${GPU_LANGUAGE}_STANDARD 17)
 set(CMAKE_${GPU_LANGUAGE}_VISIBILITY_PRESET hidden)
 enable_language(${GPU_LANGUAGE})
+if(ENABLE_HIP)
+  include(${CMAKE_CURRENT_LIST_DIR}/HipTargets.cmake)
+endif()
 set(GPU_ARCHITECTURES ${CMAKE_${GPU_LANGUAGE}_ARCHITECTURES})
 list(PREPEND CMAKE_${GPU_LANGUAGE}_COMPILER_LAUNCHER sh
   ${CMAKE_CURRENT_LIST_DIR}/record-resources.sh)

@@ -10,7 +10,7 @@ done
 
 "$@" >"$object.log" 2>&1
 status=$?
-sed -n -e 's/.* \(-target-cpu gfx[0-9a-z]*\) .*/\1/p' -e 's/.*\(remark: .*\)/\1/p' \
+sed -n -e 's/.* \(-target-cpu gfx[-0-9a-z]*\) .*/\1/p' -e 's/.*\(remark: .*\)/\1/p' \
   -e '/^ptxas info/p' -e '/bytes stack frame/p' "$object.log" >"$object.resources"
 if [ "$status" -ne 0 ]; then
   grep -v -e 'remark: ' -e ' -cc1 ' "$object.log" >&2

@@ -54,7 +54,10 @@ Times apply_operator(const Run *run, const Operands *op,
   if (halo_exists(run->halo)) {
     halo_pack(run->halo, u);
     // A CPU must post its messages before it computes; a GPU must be given its work first.
-    if (!device->is_gpu) halo_send(run->halo);
+    if (device->is_gpu)
+      device->signal();
+    else
+      halo_send(run->halo);
     charge(&ledger, halo_ms);
     if (ranks.size > 1 && run->selection.kernel->takes_parts) {
       // Ghost values next to the halo come out wrong here, and are set again before they are read.
@@ -67,7 +70,7 @@ Times apply_operator(const Run *run, const Operands *op,
       application.part = halo_part(run->halo, OUTER_TILES);
     }
     if (device->is_gpu) {
-      device->elapsed_ms(0, 1); // waits for the packing alone
+      device->await_signal(); // the packing alone
       halo_send(run->halo);
     }
     halo_receive(run->halo, u);

@@ -68,8 +68,11 @@ static bool check_halo_path(const Deck *deck) {
   if (!device->is_gpu) return deck_fail(deck, KEY_mpi_halo, "= device needs a GPU back end");
   return mpi_takes_device_memory(device->backend) ||
          deck_fail(deck, KEY_mpi_halo,
-                   "= device, but %s says that it cannot take device pointers; use staged",
-                   ranks.library);
+                   "= device, but %s says that it cannot take device pointers; use staged%s",
+                   ranks.library,
+                   strcasestr(ranks.library, "CRAY MPICH")
+                       ? ", or link Cray's GTL library and set MPICH_GPU_SUPPORT_ENABLED=1"
+                       : "");
 }
 
 static void note_sharing(const Seat *seats, Texts *notes) {

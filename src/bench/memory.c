@@ -18,9 +18,11 @@ static Footprint footprint_of(const Run *run) {
   const Operands *op = &run->block.op;
   int threads = run->machine->own.cores.threads;
   double halos = halo_bytes(&run->split, op);
-  double terrain =
-      s->problem_fill == ELASTIC ? sizeof(Profiles) * ((double)op->nx + op->ny + op->nz) : 0;
-  Footprint f = {(double)run->block.bytes + halos + terrain, terrain};
+  const int *global = run->recipe.points;
+  double profiles = s->problem_fill == ELASTIC
+                        ? sizeof(Profiles) * ((double)op->nx + op->ny + op->nz)
+                        : sizeof(double) * ((double)global[0] + global[1] + global[2]);
+  Footprint f = {(double)run->block.bytes + halos + profiles, profiles};
   if (s->verify_points != NO_POINTS) f.host_bytes += judging_bytes(threads);
   if (s->output_snapshots[0]) f.host_bytes += 4 * sizeof(double) * (double)op->plane;
   if (device->is_gpu) return (Footprint){f.device_bytes, f.host_bytes + halos};
@@ -41,6 +43,8 @@ bool plan_memory(Run *run) {
                      "and grid.ny give one rank more than 2^30 points a plane");
   run->block = plan_block(&run->recipe, x, y, spare, s->run_layout == PADDED);
   run->footprint = footprint_of(run);
+  double on_host = run->footprint.host_bytes;
+  if (run->machine->info.uses_host_memory) on_host += run->footprint.device_bytes;
   return check_room(run->footprint.device_bytes, sharers, available, "device") &&
-         check_room(run->footprint.host_bytes, ranks.node_size, (double)host_free_bytes(), "host");
+         check_room(on_host, ranks.node_size, (double)host_free_bytes(), "host");
 }

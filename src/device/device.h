@@ -11,6 +11,7 @@ typedef struct {
   size_t memory;
   int units, wavefront, shared_bytes, block_threads, unit_threads; // 0 where they do not apply
   bool has_code;
+  bool uses_host_memory; // as MI300A does
 } DeviceInfo;
 
 typedef enum { ON_DEVICE, ON_HOST /* pinned, and within the device's reach */ } Placement;
@@ -31,9 +32,11 @@ typedef struct {
   void (*copy)(void *to, const void *from, size_t bytes);
   void (*launch)(const Stage *stage, Application *application);
   void (*stream)(const Operands *op);
-  void (*mark)(int mark);
+  void (*mark)(int mark); // for timing alone: it flushes no cache
+  void (*signal)(void);
 
   void (*wait)(void);
+  void (*await_signal)(void); // after which the host and MPI see what was queued before it
   double (*elapsed_ms)(int from_mark, int to_mark); // waits for to_mark
   // Copies at once, beside whatever the queue is running.
   void (*copy_beside)(void *to, const void *from, size_t bytes);

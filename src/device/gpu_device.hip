@@ -1,5 +1,6 @@
 #include "device/gpu_queue.h"
 #include "device/pass.h"
+#include "device/targets.h"
 #include "stencil/stream.h"
 #include <stdio.h>
 #include <string.h>
@@ -33,8 +34,15 @@ DEFINE_PASS(stream_floor, Operands, false)
 
 namespace {
 
+// Since ROCm 5.7 an event need not flush the caches, which would be timed with the next kernel.
+#ifdef hipEventDisableSystemFence
+constexpr unsigned TIMING_ONLY = hipEventDisableSystemFence;
+#else
+constexpr unsigned TIMING_ONLY = 0;
+#endif
+
 hipStream_t side_queue;
-hipEvent_t marks[MARKS];
+hipEvent_t marks[MARKS], signal_event;
 int open_index = -1;
 
 int count(const char **why_none) {
@@ -44,26 +52,12 @@ int count(const char **why_none) {
   return error == hipSuccess ? devices : 0;
 }
 
-void describe(int index, DeviceInfo *info) {
-  hipDeviceProp_t p;
-  int driver, runtime;
-  *info = DeviceInfo{};
-  if (!CHECKED(hipGetDeviceProperties(&p, index)) || !CHECKED(hipDriverGetVersion(&driver)) ||
-      !CHECKED(hipRuntimeGetVersion(&runtime)) ||
-      !CHECKED(hipDeviceGetAttribute(&info->shared_bytes, hipDeviceAttributeMaxSharedMemoryPerBlock,
-                                     index)))
-    return;
-  snprintf(info->name, sizeof info->name, "%s", p.name);
-  snprintf(info->id, sizeof info->id, "%04x:%02x:%02x", p.pciDomainID, p.pciBusID, p.pciDeviceID);
-  snprintf(info->driver, sizeof info->driver, "%d", driver);
-  snprintf(info->runtime, sizeof info->runtime, "%d", runtime);
-  info->memory = p.totalGlobalMem;
-  info->units = p.multiProcessorCount;
-  info->wavefront = p.warpSize;
-  info->block_threads = p.maxThreadsPerBlock;
-  info->unit_threads = p.maxThreadsPerMultiProcessor;
 #ifdef __CUDACC__
+void describe_platform(int index, const hipDeviceProp_t &p, DeviceInfo *info) {
   snprintf(info->arch, sizeof info->arch, "sm_%d%d", p.major, p.minor);
+  int driver = 0;
+  (void)CHECKED(cudaDriverGetVersion(&driver));
+  snprintf(info->driver, sizeof info->driver, "%d", driver);
   // The driver may compile older code for a newer chip, so only it can tell.
   hipFuncAttributes attributes;
   info->has_code =
@@ -71,11 +65,42 @@ void describe(int index, DeviceInfo *info) {
       hipFuncGetAttributes(&attributes, (const void *)sw4ck_stream_floor) == hipSuccess;
   (void)hipGetLastError();
   if (open_index >= 0) (void)CHECKED(hipSetDevice(open_index));
+}
 #else
-  // Asking the runtime would end the process where there is none.
+void describe_platform(int, const hipDeviceProp_t &p, DeviceInfo *info) {
   snprintf(info->arch, sizeof info->arch, "%.*s", (int)strcspn(p.gcnArchName, ":"), p.gcnArchName);
-  info->has_code = strstr(SW4CK_ARCHITECTURES, info->arch);
+  // Asking the runtime would end the process where there is none.
+  info->has_code = any_code_runs_on(SW4CK_ARCHITECTURES, p.gcnArchName);
+  // hipDriverGetVersion() only repeats the runtime's version.
+  if (FILE *file = fopen("/sys/module/amdgpu/version", "r")) {
+    if (fscanf(file, "%31s", info->driver) != 1) info->driver[0] = 0;
+    fclose(file);
+  }
+}
 #endif
+
+void describe(int index, DeviceInfo *info) {
+  hipDeviceProp_t p;
+  int runtime;
+  *info = DeviceInfo{};
+  // MI300's partitions differ only in the PCI function, which the properties leave out.
+  if (!CHECKED(hipGetDeviceProperties(&p, index)) || !CHECKED(hipRuntimeGetVersion(&runtime)) ||
+      !CHECKED(hipDeviceGetPCIBusId(info->id, sizeof info->id, index)) ||
+      !CHECKED(hipDeviceGetAttribute(&info->shared_bytes, hipDeviceAttributeMaxSharedMemoryPerBlock,
+                                     index)))
+    return;
+  describe_platform(index, p, info);
+  if (p.name[strspn(p.name, " ")])
+    snprintf(info->name, sizeof info->name, "%s", p.name);
+  else // as ROCm often leaves it
+    snprintf(info->name, sizeof info->name, "%s GPU", info->arch);
+  snprintf(info->runtime, sizeof info->runtime, "%d", runtime);
+  info->memory = p.totalGlobalMem;
+  info->uses_host_memory = p.integrated;
+  info->units = p.multiProcessorCount;
+  info->wavefront = p.warpSize;
+  info->block_threads = p.maxThreadsPerBlock;
+  info->unit_threads = p.maxThreadsPerMultiProcessor;
 }
 
 void *allocate_on(size_t bytes, Placement placement) {
@@ -99,7 +124,8 @@ void open_gpu(int index) {
   if (index == open_index || !CHECKED(hipSetDevice(index))) return;
   (void)CHECKED(hipStreamCreateWithFlags(&gpu_queue, hipStreamNonBlocking));
   (void)CHECKED(hipStreamCreateWithFlags(&side_queue, hipStreamNonBlocking));
-  for (hipEvent_t &mark : marks) (void)CHECKED(hipEventCreate(&mark));
+  for (hipEvent_t &mark : marks) (void)CHECKED(hipEventCreateWithFlags(&mark, TIMING_ONLY));
+  (void)CHECKED(hipEventCreateWithFlags(&signal_event, hipEventDisableTiming));
   gpu_block_totals = (Totals *)allocate_on(MOST_TOTALLING_BLOCKS * sizeof(Totals), ON_HOST);
   open_index = failure.code ? -1 : index;
 }
@@ -124,6 +150,10 @@ void launch_stage(const Stage *stage, Application *application) {
 void stream(const Operands *op) { stream_floor_on_gpu(op, box_of(op->nx, op->ny, op->nz)); }
 
 void mark(int number) { (void)CHECKED(hipEventRecord(marks[number], gpu_queue)); }
+
+void send_signal() { (void)CHECKED(hipEventRecord(signal_event, gpu_queue)); }
+
+void await_signal() { (void)CHECKED(hipEventSynchronize(signal_event)); }
 
 void wait_for_queue() { (void)CHECKED(hipStreamSynchronize(gpu_queue)); }
 
@@ -157,7 +187,9 @@ const Device *gpu_device(void) {
                              .launch = launch_stage,
                              .stream = stream,
                              .mark = mark,
+                             .signal = send_signal,
                              .wait = wait_for_queue,
+                             .await_signal = await_signal,
                              .elapsed_ms = elapsed_ms,
                              .copy_beside = copy_beside,
                              .range = range};

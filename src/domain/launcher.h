@@ -6,8 +6,10 @@
 // This task's number; 0 without a launcher. It decides who prints while MPI is not running.
 int launched_rank(void);
 
-// Sets up the environment so that Open MPI starts, or fails where it could only abort.
-bool prepare_open_mpi(void);
+// `library` is what MPI_Get_library_version() gives.
+
+// Sets up the environment so that MPI starts, or fails where it could only abort.
+bool prepare_mpi(const char *library);
 
 // Fails if several tasks were started, and MPI sees each alone.
-bool check_tasks_joined(int mpi_size);
+bool check_tasks_joined(const char *library, int mpi_size);

@@ -28,10 +28,10 @@ static void on_mpi_error(MPI_Comm *communicator, int *error,
 }
 
 bool ranks_start(void) {
-#ifdef OPEN_MPI
-  if (!prepare_open_mpi()) return false;
-#endif
   int provided, length;
+  char version[MPI_MAX_LIBRARY_VERSION_STRING];
+  MPI_Get_library_version(version, &length); // one of the few calls that may come first
+  if (!prepare_mpi(version)) return false;
   MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
   ranks.started = true;
   end_other_ranks = abort_job;
@@ -40,14 +40,13 @@ bool ranks_start(void) {
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
   MPI_Errhandler_free(&handler);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks.size);
-  if (!check_tasks_joined(ranks.size)) return false;
+  if (!check_tasks_joined(version, ranks.size)) return false;
   MPI_Comm_rank(MPI_COMM_WORLD, &ranks.rank);
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
   MPI_Comm_rank(node, &ranks.node_rank);
   MPI_Comm_size(node, &ranks.node_size);
-  char version[MPI_MAX_LIBRARY_VERSION_STRING];
-  MPI_Get_library_version(version, &length);
   snprintf(ranks.library, sizeof ranks.library, "%.*s", (int)strcspn(version, ",\n"), version);
+  for (char *tab = ranks.library; (tab = strchr(tab, '\t'));) *tab = ' ';
   return true;
 }
 
@@ -107,6 +106,12 @@ bool mpi_takes_device_memory(const char *backend) {
 #endif
 #ifdef MPIX_ROCM_AWARE_SUPPORT
   if (strcmp(backend, "hip") == 0) return MPIX_Query_rocm_support();
+#endif
+#ifdef MPIX_GPU_SUPPORT_HIP
+  int supported;
+  MPIX_GPU_query_support(strcmp(backend, "hip") == 0 ? MPIX_GPU_SUPPORT_HIP : MPIX_GPU_SUPPORT_CUDA,
+                         &supported);
+  if (!supported) return false;
 #endif
   (void)backend;
   return true;

@@ -69,9 +69,19 @@ static void survey_terrain(Block *block, const Recipe *recipe) {
   device->copy(memory, memory_of(block->survey), terrain_bytes(op));
 }
 
+static void tabulate_sines(Block *block, const Recipe *recipe) {
+  const int *points = recipe->points;
+  int count = max_int(points[0], max_int(points[1], points[2])) + 2 * GHOST_PLANES;
+  block->host_sines = allocate(count, sizeof(double));
+  for (int n = 0; n < count; n++) block->host_sines[n] = sin(0.001 * n);
+  block->sines = device->allocate(count * sizeof(double), ON_DEVICE);
+  device->copy(block->sines, block->host_sines, count * sizeof(double));
+}
+
 void allocate_block(Block *block, const Recipe *recipe) {
   Operands *op = &block->op;
   if (recipe->fill == ELASTIC) survey_terrain(block, recipe);
+  if (recipe->fill == SW4CK) tabulate_sines(block, recipe);
   block->memory = device->allocate(block->bytes, ON_DEVICE);
   if (!block->memory) return;
   block->spare = lay_out_fields(
@@ -83,7 +93,9 @@ void allocate_block(Block *block, const Recipe *recipe) {
 void release_block(Block *block) {
   device->release(block->memory, ON_DEVICE);
   device->release(memory_of(block->terrain), ON_DEVICE);
+  device->release(block->sines, ON_DEVICE);
   free(memory_of(block->survey));
+  free(block->host_sines);
   *block = (Block){0};
 }
 
@@ -100,25 +112,28 @@ static void fill_stretching(const Recipe *recipe, int direction, int first, int 
   }
 }
 
-static const double *tabulated_sines(void) {
-  static double sines[TABULATED_SINES];
-#pragma omp critical
-  if (sines[1] == 0)
-    for (int n = 0; n < TABULATED_SINES; n++) sines[n] = sin(0.001 * n);
-  return sines;
+static void name_fields(FillArguments *a, unsigned set) {
+  const Operands *op = &a->op;
+  const FieldLayout all[FIELDS] = {[FIELD_U] = {(double *)op->u, 3, STREAM_U},
+                                   [FIELD_MU] = {(double *)op->mu, 1, STREAM_MU},
+                                   [FIELD_LAMBDA] = {(double *)op->lambda, 1, STREAM_LAMBDA},
+                                   [FIELD_METRIC] = {(double *)op->metric, 4, STREAM_METRIC},
+                                   [FIELD_JACOBIAN] = {(double *)op->jacobian, 1, STREAM_JACOBIAN},
+                                   [FIELD_LU] = {op->lu, 3, STREAM_LU}};
+  for (int n = 0; n < FIELDS; n++)
+    if (set >> n & 1) a->fields[n] = all[n];
 }
 
-static void fill_fields(FillArguments *a, Box box, bool on_host) {
-  if (a->recipe.fill == SW4CK) {
-    a->sines = on_host ? tabulated_sines() : NULL;
-    (on_host ? fill_sines_on_cpu : fill_sines)(a, box);
-    return;
-  }
-  if (a->recipe.fill == ELASTIC && a->fields & MEDIUM_FIELDS) {
+static void fill_fields(FillArguments *a, unsigned set, Box box, bool on_host) {
+  if (a->recipe.fill == ELASTIC && set & MEDIUM_FIELDS) {
     (on_host ? fill_earth_on_cpu : fill_earth)(a, box);
-    a->fields &= ~MEDIUM_FIELDS;
+    set &= ~MEDIUM_FIELDS;
   }
-  (on_host ? fill_random_on_cpu : fill_random)(a, box);
+  name_fields(a, set);
+  if (a->recipe.fill == SW4CK)
+    (on_host ? fill_sines_on_cpu : fill_sines)(a, box);
+  else
+    (on_host ? fill_random_on_cpu : fill_random)(a, box);
 }
 
 void fill_block(const Block *block, const Recipe *recipe, unsigned fields) {
@@ -137,8 +152,8 @@ void fill_block(const Block *block, const Recipe *recipe, unsigned fields) {
                              .op = *op,
                              .origin = {block->origin[0], block->origin[1], 0},
                              .terrain = block->terrain,
-                             .fields = fields};
-  fill_fields(&arguments, stored, !device->is_gpu);
+                             .sines = block->sines};
+  fill_fields(&arguments, fields, stored, false);
 }
 
 void fill_patch(const Block *block, const Recipe *recipe, const Operands *patch,
@@ -147,7 +162,7 @@ void fill_patch(const Block *block, const Recipe *recipe, const Operands *patch,
       .recipe = *recipe,
       .op = *patch,
       .origin = {block->origin[0] + corner[0], block->origin[1] + corner[1], corner[2]},
-      .fields = ALL_FIELDS};
+      .sines = block->host_sines};
   const Terrain *whole = &block->survey;
   if (recipe->fill == ELASTIC)
     arguments.terrain = (Terrain){{whole->along[0] + corner[0], whole->along[1] + corner[1]},
@@ -155,7 +170,7 @@ void fill_patch(const Block *block, const Recipe *recipe, const Operands *patch,
   for (int d = 0; d < 2; d++)
     fill_stretching(recipe, d, arguments.origin[d] + box.first[d], box.count[d],
                     (double *)(d ? patch->sy : patch->sx) + box.first[d]);
-  fill_fields(&arguments, box, true);
+  fill_fields(&arguments, ALL_FIELDS, box, true);
 }
 
 bool find_fold(const Block *block, const Recipe *recipe, int place[3]) {

@@ -5,10 +5,11 @@
 
 typedef struct {
   Operands op;
-  int origin[2];   // global indices of the first computed column
-  double *spare;   // components after lu, addressed as it is
-  Terrain terrain; // on the device
-  Terrain survey;  // the same on the host
+  int origin[2];              // global indices of the first computed column
+  double *spare;              // components after lu, addressed as it is
+  Terrain terrain;            // on the device
+  Terrain survey;             // the same on the host
+  double *sines, *host_sines; // for LLNL's fill
   double *memory;
   size_t bytes;
 } Block;

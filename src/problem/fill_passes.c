@@ -1,26 +1,5 @@
 #include "problem/fill_passes.h"
 
-typedef struct {
-  double *values;
-  int components, first_stream;
-} FieldLayout;
-
-POINTWISE FieldLayout layout(const double *values, int components, int first_stream) {
-  FieldLayout field = {(double *)values, components, first_stream};
-  return field;
-}
-
-POINTWISE FieldLayout layout_of(const Operands *op, Field field) {
-  switch (field) {
-  case FIELD_U: return layout(op->u, 3, STREAM_U);
-  case FIELD_MU: return layout(op->mu, 1, STREAM_MU);
-  case FIELD_LAMBDA: return layout(op->lambda, 1, STREAM_LAMBDA);
-  case FIELD_METRIC: return layout(op->metric, 4, STREAM_METRIC);
-  case FIELD_JACOBIAN: return layout(op->jacobian, 1, STREAM_JACOBIAN);
-  default: return layout(op->lu, 3, STREAM_LU);
-  }
-}
-
 // Points of a row whose global offsets follow one another.
 typedef struct {
   ptrdiff_t at;
@@ -37,10 +16,6 @@ POINTWISE Stretch stretch_from(const FillArguments *a, int i, int count, int j, 
   return s;
 }
 
-POINTWISE double sine(const FillArguments *a, int64_t n) {
-  return a->sines && n < TABULATED_SINES ? a->sines[n] : sin(0.001 * (double)n);
-}
-
 // LLNL's benchmark fills an array of several components as if they were interleaved.
 POINTWISE void sines_along(const FillArguments *a, FieldLayout field, int component, Stretch s) {
   int64_t ni = a->recipe.points[0] + 2 * REACH, nj = a->recipe.points[1] + 2 * REACH;
@@ -49,9 +24,9 @@ POINTWISE void sines_along(const FillArguments *a, FieldLayout field, int compon
   int repeat = (int)(offset % field.components);
   double *to = field.values + component * a->op.component + s.at;
   for (int n = 0; n < s.count; i = 0, row++) {
-    double sine_j = sine(a, row % nj), sine_k = sine(a, row / nj);
+    double sine_j = a->sines[row % nj], sine_k = a->sines[row / nj];
     for (; n < s.count && i < ni; n++) {
-      to[n] = sine(a, i) * sine_j * sine_k;
+      to[n] = a->sines[i] * sine_j * sine_k;
       if (++repeat < field.components) continue;
       repeat = 0;
       i++;
@@ -76,8 +51,8 @@ POINTWISE void fill_row(const FillArguments *a, bool with_sines, int i, int coun
     if (count == 1) s.count = 1; // lets a GPU's compiler drop the loops
     ROLLED
     for (int name = 0; name < FIELDS; name++) {
-      FieldLayout field = layout_of(&a->op, (Field)name);
-      if (!(a->fields >> name & 1)) continue;
+      FieldLayout field = a->fields[name];
+      if (!field.values) continue;
       ROLLED
       for (int c = 0; c < field.components; c++)
         if (with_sines)

@@ -23,15 +23,18 @@ enum {
   MEDIUM_FIELDS = ALL_FIELDS & ~(U_FIELD | LU_FIELD),
 };
 
-enum { TABULATED_SINES = 4096 };
+typedef struct {
+  double *values; // NULL if the field is not to be filled
+  int components, first_stream;
+} FieldLayout;
 
 typedef struct {
   Recipe recipe;
   Operands op;
   int origin[3];   // the global indices of op's point 0
   Terrain terrain; // indexed as op is
-  unsigned fields;
-  const double *sines; // sin(n / 1000) for n below TABULATED_SINES, or NULL
+  FieldLayout fields[FIELDS];
+  const double *sines; // sin(n / 1000), for every index of the global arrays
 } FillArguments;
 
 DECLARE_PASS(fill_sines, FillArguments)  // as LLNL's benchmark does

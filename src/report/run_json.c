@@ -18,8 +18,9 @@ void add_machine(json_t *report, const Machine *machine) {
   const DeviceInfo *gpu = device->is_gpu ? &machine->info : NULL;
   put(report, "machine",
       json_pack("{ss ss? ss? ss? ss? ss}", "cpu", cpu.name, "device", gpu ? gpu->name : NULL,
-                "arch", gpu ? gpu->arch : NULL, "driver", gpu ? gpu->driver : NULL, "runtime",
-                gpu ? gpu->runtime : NULL, "mpi", ranks.library));
+                "arch", gpu ? gpu->arch : NULL, "driver",
+                gpu && gpu->driver[0] ? gpu->driver : NULL, "runtime", gpu ? gpu->runtime : NULL,
+                "mpi", ranks.library));
   json_t *mapping = json_array();
   for (int rank = 0; rank < ranks.size; rank++) {
     const Seat *seat = &machine->seats[rank];

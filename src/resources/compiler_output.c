@@ -161,7 +161,7 @@ static void read_architecture(Parser *p, const char *line) {
   bool notes = after(line, "amdhsa.target:");
   const char *option = strstr(line, "-target-cpu gfx"); // of a command line that -v printed
   if (option || (gfx && (notes || after(line, ".amdgcn_target"))))
-    sscanf(option ? strstr(option, "gfx") : gfx, "%31[a-z0-9]", arch);
+    sscanf(option ? strstr(option, "gfx") : gfx, "%31[a-z0-9-]", arch);
   else if (isa && sscanf(isa, "%2[0-9],%2[0-9],%2[0-9]", parts[0], parts[1], parts[2]) == 3)
     snprintf(arch, sizeof arch, "gfx%s%s%lx", parts[0], parts[1], stepping_of(parts[0], parts[2]));
   else

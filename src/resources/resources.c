@@ -1,6 +1,7 @@
 #include "resources/resources.h"
 #include "base/failure.h"
 #include "base/json.h"
+#include "device/targets.h"
 #include "resources/compiler_output.h"
 #include <stdlib.h>
 #include <string.h>
@@ -20,10 +21,6 @@ static const Kernel *own_kernel(const char *name) {
       if (strcmp(kernel->stages[n].name, name) == 0) return kernel;
   }
   return NULL;
-}
-
-static long sm_number(const char *arch) {
-  return strncmp(arch, "sm_", 3) == 0 ? strtol(arch + 3, NULL, 10) : 0;
 }
 
 // ptxas does not say. The limits are those of NVIDIA's table of compute capabilities.
@@ -106,11 +103,7 @@ static json_t *find_resources(const json_t *rows, const char *kernel, const char
   size_t n;
   json_array_foreach(rows, n, row) {
     const char *built = text_in(row, "arch");
-    // An NVIDIA chip also runs the code of earlier ones of its generation.
-    long sm = sm_number(built), wanted = sm_number(arch);
-    bool runs =
-        sm ? sm / 10 == wanted / 10 && sm <= wanted && sm > sm_number(text_in(found, "arch"))
-           : strcmp(built, arch) == 0;
+    bool runs = code_runs_on(built, arch) && sm_number(built) >= sm_number(text_in(found, "arch"));
     if (runs && strcmp(text_in(row, "kernel"), kernel) == 0) found = row;
   }
   return found;

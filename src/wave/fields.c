@@ -26,19 +26,18 @@ static PatternArguments describe_pattern(const Run *run, double *field, Pattern 
                                          double time) {
   const Settings *s = run->settings;
   const Earth *e = &run->recipe.earth;
-  PatternArguments a = {
-      .earth = *e,
-      .block = run->block,
-      .field = field,
-      .pattern = pattern,
-      .centre = {s->wave_source_x, s->wave_source_y, s->wave_source_z},
-      .width = s->wave_source_width,
-      .wavenumbers = {2 * M_PI / e->length[0], 2 * M_PI / e->length[1], 1.5 * M_PI / e->depth}};
+  PatternArguments a = {.earth = *e,
+                        .block = run->block,
+                        .field = field,
+                        .pattern = pattern,
+                        .centre = {s->wave_source_x, s->wave_source_y, s->wave_source_z},
+                        .width = s->wave_source_width,
+                        .wavenumbers = {2 / e->length[0], 2 / e->length[1], 1.5 / e->depth}};
   const double *k = a.wavenumbers;
   double cs = sqrt(e->mu[0] / e->density[0]),
          cp = sqrt((e->lambda[0] + 2 * e->mu[0]) / e->density[0]);
-  a.shear_amplitude = cos(cs * sqrt(k[0] * k[0] + k[1] * k[1] + k[2] * k[2]) * time);
-  a.pressure_amplitude = cos(cp * k[2] * time);
+  a.shear_amplitude = cos(M_PI * cs * sqrt(k[0] * k[0] + k[1] * k[1] + k[2] * k[2]) * time);
+  a.pressure_amplitude = cos(M_PI * cp * k[2] * time);
   return a;
 }
 
@@ -48,8 +47,9 @@ void set_pattern(const Run *run, double *field, Pattern pattern, double time) {
   halo_poison(run->halo, field);
 }
 
-double distance_from_exact(const Run *run, double *field, double time) {
-  PatternArguments exact = describe_pattern(run, field, EXACT, time);
-  return sqrt(reduced(compare_field(&exact, moving_box(&run->block.op)).sum[0], SUM) /
-              run->recipe.earth.density[0]);
+double distance_from_exact(const Run *run, const double *field, double *work, double time) {
+  set_pattern(run, work, EXACT, time);
+  CombineArguments difference = {.op = run->block.op, .result = work, .a = field, .b = field, .weights = {1, -1, 0}};
+  double square = reduced(combine_fields(&difference, moving_box(&run->block.op)).sum[0], SUM);
+  return sqrt(square / run->recipe.earth.density[0]);
 }

@@ -16,4 +16,4 @@ Times apply_wave_operator(const Run *run, double *from, double *to);
 void set_pattern(const Run *run, double *field, Pattern pattern, double time);
 
 // From the exact solution, in the inner product's norm with the density taken as 1.
-double distance_from_exact(const Run *run, double *field, double time);
+double distance_from_exact(const Run *run, const double *field, double *work, double time);

@@ -17,11 +17,21 @@ POINTWISE Vec position_of(const PatternArguments *a, int i, int j, int k) {
              place_in(e, &a->block.terrain, i, j, k).z);
 }
 
+// A GPU's cos() has a path for huge arguments that needs a stack.
+POINTWISE double cos_of_half_turns(double x) {
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+  return cospi(x);
+#else
+  return cos(M_PI * x);
+#endif
+}
+
 POINTWISE Vec exact_at(const PatternArguments *a, int i, int j, int k) {
   const double *w = a->wavenumbers;
   Vec p = position_of(a, i, j, k);
-  double shear = cos(w[0] * p.x + w[1] * p.y) * a->shear_amplitude;
-  return vec_scale(cos(w[2] * p.z), vec(w[1] / w[0] * shear, -shear, a->pressure_amplitude));
+  double shear = cos_of_half_turns(w[0] * p.x + w[1] * p.y) * a->shear_amplitude;
+  return vec_scale(cos_of_half_turns(w[2] * p.z),
+                   vec(w[1] / w[0] * shear, -shear, a->pressure_amplitude));
 }
 
 // For a distance of one period or less.
@@ -71,16 +81,6 @@ POINTWISE void set_exact_run(const PatternArguments *a, int i, int count, int j,
   }
 }
 DEFINE_PASS(set_exact, PatternArguments, false)
-
-POINTWISE void compare_field_run(const PatternArguments *a, int i, int count, int j, int k,
-                                 Totals *totals) {
-  const Operands *op = &a->block.op;
-  EACH_POINT(op) {
-    Vec error = vec_sub(load_vec(a->field + at, op->component), exact_at(a, i, j, k));
-    totals->sum[0] += weight_at(op, at, i, j, k) * vec_dot(error, error);
-  }
-}
-DEFINE_PASS(compare_field, PatternArguments, true)
 
 // Fr for other Lame parameters than the point's.
 POINTWISE Vec flux_with(Point p, double mu, double lambda, Vec dp, Vec dq) {

@@ -10,16 +10,15 @@ typedef struct {
   Block block;
   double *field;
   Pattern pattern;
-  double centre[3], width;                                    // of the pulse
-  double wavenumbers[3], shear_amplitude, pressure_amplitude; // of the exact solution, at its time
+  double centre[3], width; // of the pulse
+  double wavenumbers[3], shear_amplitude,
+      pressure_amplitude; // of the exact solution: over pi, and at its time
 } PatternArguments;
 
 // Over stored_box(); 0 outside the points that move. The exact solution has a pass of its own,
 // since a GPU has too few registers for all patterns at once.
 DECLARE_PASS(set_field, PatternArguments)
 DECLARE_PASS(set_exact, PatternArguments)
-DECLARE_PASS(compare_field,
-             PatternArguments) // sum[0] = (e,e), e being the field less the exact one
 
 // Over a plane of stored_box(): the free surface's ghost plane, and the rigid bottom, of op.u.
 DECLARE_PASS(set_boundaries, Operands)

@@ -1,6 +1,7 @@
 // The emulated device's memory and clock.
 #include "fibers.h"
 #include <chrono>
+#include <cstdio>
 #include <cstring>
 #include <deque>
 
@@ -35,7 +36,12 @@ hipError_t hipMemcpyAsync(void *to, const void *from, size_t bytes, int, hipStre
   return hipSuccess;
 }
 
-hipError_t hipEventCreate(hipEvent_t *event) {
+hipError_t hipDeviceGetPCIBusId(char *id, int size, int index) {
+  snprintf(id, size, "0000:%02x:00.0", index);
+  return hipSuccess;
+}
+
+hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned) {
   static std::deque<double> events;
   return give(event, &events.emplace_back());
 }

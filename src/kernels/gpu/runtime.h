@@ -8,10 +8,11 @@
 #define hipDeviceAttributeMultiprocessorCount cudaDevAttrMultiProcessorCount
 #define hipDeviceGetAttribute cudaDeviceGetAttribute
 #define hipDeviceProp_t cudaDeviceProp
-#define hipDriverGetVersion cudaDriverGetVersion
+#define hipDeviceGetPCIBusId cudaDeviceGetPCIBusId
 #define hipErrorInvalidValue cudaErrorInvalidValue
 #define hipError_t cudaError_t
-#define hipEventCreate cudaEventCreate
+#define hipEventCreateWithFlags cudaEventCreateWithFlags
+#define hipEventDisableTiming cudaEventDisableTiming
 #define hipEventElapsedTime cudaEventElapsedTime
 #define hipEventRecord cudaEventRecord
 #define hipEventSynchronize cudaEventSynchronize

@@ -62,6 +62,14 @@ inline bool has_tensor_copy(const hipFuncAttributes &kernel) { return kernel.ptx
 #define HOPPER_ASM(...)
 #endif
 
+// On sm_120 a copy to the cluster's space becomes a system call with a stack. The block's own space
+// can be named since CUDA 12.8.
+#if CUDART_VERSION >= 12080
+#define BOX_SPACE "shared::cta"
+#else
+#define BOX_SPACE "shared::cluster"
+#endif
+
 DEVICE void init_arrivals(Arrivals *arrivals) {
   HOPPER_ASM("mbarrier.init.shared.b64 [%0], 1; fence.proxy.async.shared::cta;" ::"r"(
                  shared_address(arrivals))
@@ -75,7 +83,7 @@ DEVICE bool leads_warp() {
 }
 
 DEVICE void request_box(void *to, const TensorMap *map, int i, int j, int k, Arrivals *arrivals) {
-  HOPPER_ASM("cp.async.bulk.tensor.4d.shared::cluster.global.mbarrier::complete_tx::bytes"
+  HOPPER_ASM("cp.async.bulk.tensor.4d." BOX_SPACE ".global.mbarrier::complete_tx::bytes"
              " [%0], [%1, {%2, %3, %4, 0}], [%5];" ::"r"(shared_address(to)),
              "l"(map), "r"(i), "r"(j), "r"(k), "r"(shared_address(arrivals))
              : "memory");

@@ -35,14 +35,14 @@ enum Attribute {
   hipDeviceAttributeMaxSharedMemoryPerBlock = 200 << 10,
   hipDeviceAttributeMultiprocessorCount = 6
 };
-enum { hipMemcpyDefault, hipStreamNonBlocking };
+enum { hipMemcpyDefault, hipStreamNonBlocking, hipEventDisableTiming };
 typedef void *hipStream_t;
 typedef double *hipEvent_t;
 struct hipFuncAttributes {};
 struct hipDeviceProp_t {
   const char *name = "emulated GPU", *gcnArchName = "emulated";
   size_t totalGlobalMem = 1 << 30;
-  int pciDomainID = 0, pciBusID = 0, pciDeviceID = 0, multiProcessorCount = 6, warpSize = 32;
+  int integrated = 0, multiProcessorCount = 6, warpSize = 32;
   int maxThreadsPerBlock = 1024, maxThreadsPerMultiProcessor = 2048;
 };
 
@@ -52,21 +52,20 @@ hipError_t hipMalloc(void **memory, size_t bytes);
 hipError_t hipFree(void *memory);
 hipError_t hipMemGetInfo(size_t *free, size_t *total);
 hipError_t hipMemcpyAsync(void *to, const void *from, size_t bytes, int kind, hipStream_t);
-hipError_t hipEventCreate(hipEvent_t *event);
+hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned);
+hipError_t hipDeviceGetPCIBusId(char *id, int size, int index);
 hipError_t hipEventRecord(hipEvent_t event, hipStream_t);
 
 template <class Value> hipError_t give(Value *to, Value value) { return *to = value, hipSuccess; }
 inline hipError_t hipGetLastError() { return hipSuccess; }
 inline hipError_t hipSetDevice(int) { return hipSuccess; }
 inline hipError_t hipGetDevice(int *index) { return give(index, 0); }
-inline hipError_t hipDriverGetVersion(int *version) { return give(version, 1); }
+
 inline hipError_t hipRuntimeGetVersion(int *version) { return give(version, 1); }
 inline hipError_t hipDeviceGetAttribute(int *value, Attribute a, int) {
   return give(value, (int)a);
 }
-inline hipError_t hipGetDeviceProperties(hipDeviceProp_t *p, int index) {
-  return give(&p->pciBusID, index);
-}
+inline hipError_t hipGetDeviceProperties(hipDeviceProp_t *p, int) { return give(p, {}); }
 inline hipError_t hipFuncGetAttributes(hipFuncAttributes *, const void *) { return hipSuccess; }
 inline hipError_t hipHostMalloc(void **memory, size_t bytes, int) {
   return hipMalloc(memory, bytes);
