@@ -1,11 +1,8 @@
-# Settles CMAKE_HIP_ARCHITECTURES once the compiler is known, and defines llvm_tool().
+# Settles CMAKE_HIP_ARCHITECTURES once the compiler is known.
+# Sets LLVM_TOOLS, the folder of the programs that come with it.
 
-# Sets `variable` to the path of a program that comes with the HIP compiler.
-function(llvm_tool variable name)
-  execute_process(COMMAND ${CMAKE_HIP_COMPILER} -print-prog-name=${name} OUTPUT_VARIABLE path
-    OUTPUT_STRIP_TRAILING_WHITESPACE)
-  set(${variable} ${path} PARENT_SCOPE)
-endfunction()
+file(REAL_PATH ${CMAKE_HIP_COMPILER} LLVM_TOOLS)
+get_filename_component(LLVM_TOOLS ${LLVM_TOOLS} DIRECTORY)
 
 if(takes_defaults)
   file(WRITE ${CMAKE_BINARY_DIR}/CMakeFiles/empty.hip "__attribute__((global)) void empty() {}\n")
@@ -21,8 +18,7 @@ endif()
 
 # The program must know which code it has, since the runtime ends a process that has none.
 if("native" IN_LIST CMAKE_HIP_ARCHITECTURES)
-  llvm_tool(lister amdgpu-arch)
-  execute_process(COMMAND ${lister} OUTPUT_VARIABLE found COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND ${LLVM_TOOLS}/amdgpu-arch OUTPUT_VARIABLE found COMMAND_ERROR_IS_FATAL ANY)
   string(REGEX MATCHALL "gfx[0-9a-f]+" found "${found}")
   list(REMOVE_ITEM CMAKE_HIP_ARCHITECTURES native)
   list(APPEND CMAKE_HIP_ARCHITECTURES ${found})

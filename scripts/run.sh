@@ -18,8 +18,14 @@ elif have nvcc && [[ ! -e /dev/kfd ]] && { [[ -e /dev/nvidiactl ]] || ! have hip
 elif have hipcc; then
   found=$(rocm_agent_enumerator 2>/dev/null | grep -v gfx000 | sort -u | paste -sd';' || true)
   options=(-DENABLE_HIP=ON "-DCMAKE_HIP_ARCHITECTURES=$found")
-  if [[ $(realpath "$(command -v hipcc)") == /usr/bin/* && $(hipconfig --version 2>/dev/null) == 5.2* ]]; then
+  if [[ $(realpath "$(command -v hipcc)") != /usr/bin/* ]]; then
+    : # AMD's own ROCm, which CMake finds
+  elif [[ $(hipconfig --version 2>/dev/null) == 5.2* ]]; then
     options+=(-C host-configs/debian-rocm.cmake)
+  elif have dpkg-query; then
+    # Debian's and Ubuntu's hipcc calls a clang with a version in its name.
+    version=$(dpkg-query -W -f '${Depends}' hipcc | grep -o 'clang-[0-9][0-9]*' | sed -n '1s/clang-//p')
+    options+=("-DCMAKE_HIP_COMPILER=clang++-$version")
   fi
 fi
 

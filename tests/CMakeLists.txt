@@ -47,7 +47,7 @@ unit_test(kernels unit/test_kernels.c ${kernels})
 unit_test(library unit/test_library.c ${SOURCE}/library/apply.c ${kernels})
 unit_test(reference_operator unit/test_reference.c ${cases} ${SOURCE}/stencil/closure.c)
 unit_test(machine unit/test_machine.c ${SOURCE}/domain/split.c ${SOURCE}/device/host_memory.c
-  ${SOURCE}/bench/sample.c)
+  ${SOURCE}/bench/sample.c ${SOURCE}/device/targets.c)
 unit_test(operations unit/test_operations.cpp)
 
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli cli/test_*.py)
@@ -66,7 +66,7 @@ file(GLOB base_sources ${SOURCE}/base/*.c)
 add_executable(fuzz_deck EXCLUDE_FROM_ALL fuzz/fuzz_deck.c ${deck_sources}
   ${SOURCE}/domain/split.c ${SOURCE}/problem/earth.c)
 add_executable(fuzz_compiler_output EXCLUDE_FROM_ALL fuzz/fuzz_compiler_output.c
-  ${resource_sources} emulator/no_resources.c)
+  ${resource_sources} ${SOURCE}/device/targets.c emulator/no_resources.c)
 foreach(fuzzer fuzz_deck fuzz_compiler_output)
   target_sources(${fuzzer} PRIVATE ${base_sources} ${KERNEL_OBJECTS})
   target_compile_options(${fuzzer} PRIVATE -fsanitize=fuzzer -USW4CK_GPU)

@@ -6,7 +6,7 @@ import pytest
 
 sys.path[:0] = [str(Path(__file__).parent), str(Path(__file__).parents[1] / "tools")]
 sys.dont_write_bytecode = True
-pytest.register_assert_rewrite("running")
+pytest.register_assert_rewrite("running", "stored_norms")
 
 os.environ.update(
     OMPI_ALLOW_RUN_AS_ROOT="1",

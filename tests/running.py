@@ -2,14 +2,19 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).parents[1]
 BUILD = Path(os.environ["SW4CK_BUILD"])
 PROGRAM = BUILD / "sw4ck"
 EMULATED = BUILD / "tests" / "sw4ck-emulated"
+MPIRUN = re.findall("MPIEXEC_EXECUTABLE:FILEPATH=(.*)", (BUILD / "CMakeCache.txt").read_text())[0]
+IS_MPICH = b"HYDRA" in subprocess.run([MPIRUN, "--version"], capture_output=True).stdout
 DATA = ROOT / "tests" / "data"
 INPUTS = ROOT / "inputs"
 SMALL = (
@@ -42,7 +47,7 @@ def settings(words):
 
 
 def sw4ck(*arguments, sets="", ranks=1, program=PROGRAM, **options):
-    launcher = ["mpirun", "-n", ranks] if ranks > 1 else []
+    launcher = [MPIRUN, "-n", ranks] if ranks > 1 else []
     return execute(*launcher, program, *arguments, *settings(sets), **options)
 
 
@@ -57,6 +62,10 @@ def messages(result):
         for line in result.stderr.splitlines()
         if line.startswith("sw4ck:") and "note:" not in line
     ]
+
+
+def unavailable(reason):
+    (pytest.fail if "SW4CK_REQUIRE_CLUSTER" in os.environ else pytest.skip)(reason)
 
 
 def tool(name, *arguments, **options):

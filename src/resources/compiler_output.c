@@ -101,10 +101,10 @@ static json_t *symbol_at(const char *text) {
 
 // Takes over the name.
 static void start_row(Parser *p, json_t *name, bool nvidia) {
-  p->row = name ? json_pack("{so sn ss? sn sn sn sn ss sn sn sn sn}", "kernel", name, "variant",
-                            "arch", p->arch[0] ? p->arch : NULL, "registers", "agprs", "sgprs",
-                            "spills", "spill_unit", nvidia ? "bytes" : "VGPRs", "sgpr_spills",
-                            "scratch_bytes", "shared_bytes", "occupancy")
+  p->row = name ? json_pack("{so sn sn ss? sn sn sn sn ss sn sn sn sn}", "kernel", name, "variant",
+                            "for_study", "arch", p->arch[0] ? p->arch : NULL, "registers", "agprs",
+                            "sgprs", "spills", "spill_unit", nvidia ? "bytes" : "VGPRs",
+                            "sgpr_spills", "scratch_bytes", "shared_bytes", "occupancy")
                 : NULL;
   if (!p->row) return;
   json_array_append_new(p->rows, p->row);

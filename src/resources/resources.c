@@ -51,6 +51,7 @@ static void add_launch(json_t *row, const Kernel *kernel) {
     blocks =
         min_int(blocks, shared_bytes_a_unit(arch) / (shared + (sm_number(arch) >= 80 ? 1024 : 0)));
   put(row, "variant", json_string(kernel->variant));
+  put(row, "for_study", json_boolean(kernel->is_for_study));
   put(row, "shared_bytes", json_integer(shared));
   put(row, "occupancy", json_real((double)blocks * waves / SIMDS));
 }

@@ -49,7 +49,8 @@ void set_pattern(const Run *run, double *field, Pattern pattern, double time) {
 
 double distance_from_exact(const Run *run, const double *field, double *work, double time) {
   set_pattern(run, work, EXACT, time);
-  CombineArguments difference = {.op = run->block.op, .result = work, .a = field, .b = field, .weights = {1, -1, 0}};
+  CombineArguments difference = {
+      .op = run->block.op, .result = work, .a = field, .b = field, .weights = {1, -1, 0}};
   double square = reduced(combine_fields(&difference, moving_box(&run->block.op)).sum[0], SUM);
   return sqrt(square / run->recipe.earth.density[0]);
 }

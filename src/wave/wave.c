@@ -106,7 +106,8 @@ static void run_wave(const Run *run, WaveResult *result, Verdict *verdict) {
   march(&wave, &receivers, verdict);
   close_receivers(&receivers, agree() && holds_so_far(verdict));
   if (initial == EXACT)
-    result->error_l2 = distance_from_exact(run, wave.fields.u, wave.fields.wu, result->taken * result->step.dt);
+    result->error_l2 =
+        distance_from_exact(run, wave.fields.u, wave.fields.wu, result->taken * result->step.dt);
 }
 
 bool propagate_wave(const Run *run, WaveResult *result, Verdict *verdict) {

@@ -6,6 +6,8 @@ import pytest
 from running import (
     EMULATED,
     INPUTS,
+    IS_MPICH,
+    MPIRUN,
     PROGRAM,
     execute,
     messages,
@@ -42,7 +44,7 @@ def test_gpu_fields_are_the_same_to_the_bit_for_every_shape_and_split():
         (1, ""),
         (2, "kernel.reads=staged"),
         (3, "kernel.tile=32x8"),
-        (6, "mpi.halo=device kernel.tile=8x16 mpi.px=2"),
+        (6, "kernel.tile=8x16 mpi.px=2" + ("" if IS_MPICH else " mpi.halo=device")),
     ]
     sets = "grid.nx=70 grid.ny=52 grid.nz=21 grid.sides=periodic "
     assert (
@@ -88,7 +90,7 @@ def test_ranks_take_no_more_threads_than_their_share():
         "taskset",
         "-c",
         min(os.sched_getaffinity(0)),
-        "mpirun",
+        MPIRUN,
         "--bind-to",
         "none",
         "-n",
@@ -116,7 +118,7 @@ def test_an_impossible_split_is_refused_once():
 def test_only_rank_0_needs_the_deck(tmp_path):
     (tmp_path / "empty").mkdir()
     execute(
-        "mpirun",
+        MPIRUN,
         "-n",
         1,
         PROGRAM,
@@ -132,9 +134,9 @@ def test_only_rank_0_needs_the_deck(tmp_path):
 
 
 def with_one_rank(rank, prelude, *arguments):
-    script = f'if [ "$OMPI_COMM_WORLD_RANK" = {rank} ]; then {prelude}; fi; exec "$@"'
+    script = f'if [ "$OMPI_COMM_WORLD_RANK$PMI_RANK" = {rank} ]; then {prelude}; fi; exec "$@"'
     (message,) = messages(
-        execute("mpirun", "-n", 3, "sh", "-c", script, "sh", *arguments, code=3, timeout=60)
+        execute(MPIRUN, "-n", 3, "sh", "-c", script, "sh", *arguments, code=3, timeout=60)
     )
     assert message.startswith(f"sw4ck: rank {rank}: ")
     return message
@@ -171,16 +173,3 @@ class TestOneRankFails:
             rank, "cd out", PROGRAM, INPUTS / "wave-exact.in", "--set=output.snapshots=out/w"
         )
         assert list((tmp_path / "out").iterdir()) == []
-
-
-@pytest.mark.parametrize(
-    "size, rank",
-    [
-        ("SLURM_STEP_NUM_TASKS", "SLURM_PROCID"),
-        ("FLUX_JOB_SIZE", "FLUX_TASK_RANK"),
-        ("PMI_SIZE", "PMI_RANK"),
-    ],
-)
-def test_tasks_that_mpi_cannot_join_do_not_run_as_copies(size, rank):
-    first = sw4ck(write_deck(), env={size: 2, rank: 0}, code=3)
-    assert "--mpi=pmix" in first.stderr and first.stdout == ""

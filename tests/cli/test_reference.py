@@ -1,25 +1,22 @@
 """The norms that SW4's own routine gives. SW4CK_ALL_ROWS=1 runs the large grids every way too."""
 
-import csv
 import os
 import re
 from pathlib import Path
 
 import pytest
 from benchmark import positional_deck
-from running import DATA, EMULATED, INPUTS, PROGRAM, report, sw4ck, write_deck
-
-LINES = (DATA / "reference-norms.tsv").read_text().splitlines()
-ROWS = list(csv.DictReader((line for line in LINES if line[0] != "#"), delimiter="\t"))
+from running import EMULATED, INPUTS, PROGRAM, report, sw4ck, write_deck
+from stored_norms import ROWS, SMALL_ROWS, assert_stored_norms, deck_of, points_of
 
 
 def cases():
     for row in ROWS:
-        nx, ny, nz = (int(row[size]) for size in ("nx", "ny", "nz"))
-        every_way = nx * ny * nz < 1e6 or "SW4CK_ALL_ROWS" in os.environ
+        nx = int(row["nx"])
+        every_way = row in SMALL_ROWS or "SW4CK_ALL_ROWS" in os.environ
         for variant in ("fused", "classic"):
             ways = [(PROGRAM, ranks) for ranks in ((1, 2, 3, 4) if every_way and nx > 1 else (1,))]
-            ways += [(EMULATED, ranks) for ranks in (1, 4) if nx * ny * nz < 25000 and nx >= ranks]
+            ways += [(EMULATED, ranks) for ranks in (1, 4) if points_of(row) < 25000 and nx >= ranks]
             for program, ranks in ways:
                 yield pytest.param(
                     row,
@@ -32,23 +29,10 @@ def cases():
 
 @pytest.mark.parametrize("row, variant, program, ranks", list(cases()))
 def test_norms(row, variant, program, ranks):
-    deck = (
-        "[grid]\nnx={nx}\nny={ny}\nnz={nz}\nclosures={closures}\n"
-        "[problem]\nfill={fill}\nseed={seed}\nupdate={update}\n"
-    ).format(**row)
-    got = report(
-        write_deck(deck),
-        sets=f"run.variant={variant} run.repeats=1 run.warmup=0",
-        ranks=ranks,
-        program=program,
-    )
-    norms, tolerance = got["norms"], 1e-12 if row["fill"] == "random" else 1e-9
-    assert got["verify"]["passed"] and got["ranks"] == ranks
-    assert norms["sum_squares"] == pytest.approx(float(row["sum_squares"]), rel=1e-12, abs=0)
-    expected = [float(row[name]) for name in ("min", "max", "l2_lu1", "l2_lu2", "l2_lu3")]
-    assert [norms["min"], norms["max"], *norms["l2_lu"]] == pytest.approx(
-        expected, rel=tolerance, abs=0
-    )
+    deck = write_deck(deck_of(row))
+    got = report(deck, sets=f"run.variant={variant}", ranks=ranks, program=program)
+    assert got["ranks"] == ranks
+    assert_stored_norms(got, row)
 
 
 @pytest.mark.parametrize("positional", [False, True])

@@ -10,7 +10,9 @@ import time
 from pathlib import Path
 
 import pytest
-from running import PROGRAM, execute, messages, write_deck
+from running import IS_MPICH, PROGRAM, execute, messages, unavailable, write_deck
+
+PLUG_IN, OTHER = ("pmi2", "pmix") if IS_MPICH else ("pmix", "pmi2")
 
 CONFIGURATION = """ClusterName=test
 SlurmctldHost=localhost
@@ -29,10 +31,6 @@ SlurmdPidFile={folder}/slurmd.pid
 NodeName=localhost CPUs=2
 PartitionName=all Nodes=localhost Default=YES
 """
-
-
-def unavailable(reason):
-    (pytest.fail if "SW4CK_REQUIRE_SLURM" in os.environ else pytest.skip)(reason)
 
 
 def free_port():
@@ -88,7 +86,7 @@ def slurm():
 
 @pytest.mark.parametrize(
     "options, ranks",
-    [("-n1", 1), ("-n1 --mpi=pmi2", 1), ("-n1 --mpi=pmix", 1), ("-n2 --mpi=pmix", 2)],
+    [("-n1", 1), ("-n1 --mpi=pmi2", 1), ("-n1 --mpi=pmix", 1), (f"-n2 --mpi={PLUG_IN}", 2)],
 )
 def test_srun(slurm, options, ranks):
     got = json.loads(
@@ -102,7 +100,13 @@ def test_srun(slurm, options, ranks):
 def test_srun_without_a_plug_in_names_the_fix(slurm):
     result = execute("srun", "-n2", PROGRAM, write_deck(), env=slurm, code=3, timeout=90)
     (message,) = messages(result)
-    assert "srun --mpi=pmix" in message and result.stdout == ""
+    assert f"srun --mpi={PLUG_IN}" in message and result.stdout == ""
+
+
+@pytest.mark.skipif(not IS_MPICH, reason="Open MPI ends with a message of its own")
+def test_srun_with_the_wrong_plug_in_names_the_fix(slurm):
+    result = execute("srun", "-n2", f"--mpi={OTHER}", PROGRAM, write_deck(), env=slurm, code=3)
+    assert f"srun --mpi={PLUG_IN}" in messages(result)[0]
 
 
 def test_one_task_inside_a_larger_batch_job(slurm):

@@ -1,7 +1,6 @@
 """The figures embedded in a HIP or CUDA build. These need its compiler, and no GPU."""
 
 import re
-import shutil
 import struct
 from pathlib import Path
 
@@ -11,29 +10,25 @@ from running import BUILD, PROGRAM, execute, report, sw4ck
 ROWS = report("resources")["resources"]
 ARCHITECTURES = sorted({row["arch"] for row in ROWS})
 AMD = ARCHITECTURES[0].startswith("gfx")
-FOR_STUDY = "sw4ck_fused_16x8_cached_b3", "sw4ck_fused_8x8_staged_b1"
+SPILLING = "sw4ck_classic_k1_b4"
 
 
 @pytest.mark.parametrize("arch", ARCHITECTURES)
-def test_default_kernels_do_not_spill(arch):
-    rows = [
-        row
-        for row in ROWS
-        if row["arch"] == arch and row["variant"] == "fused" and row["kernel"] not in FOR_STUDY
-    ]
-    assert len(rows) >= 3
+def test_no_kernel_outside_the_study_shapes_spills(arch):
+    rows = [row for row in ROWS if row["arch"] == arch and not row["for_study"]]
+    assert {row["variant"] for row in rows} == {"fused", "classic", "sample", None}
     for row in rows:
         assert (row["spills"], row["sgpr_spills"] or 0, row["scratch_bytes"]) == (0, 0, 0), row
-        assert not AMD or (row["shared_bytes"] <= 65536 and 4 * row["occupancy"] >= 4), row
+        assert not AMD or (row["shared_bytes"] <= 65536 and row["occupancy"] >= 1), row
 
 
 def test_a_kernel_forced_to_spill_is_reported():
     forced = [
-        row for row in ROWS if row["kernel"] == FOR_STUDY[0] and row["arch"] in ("gfx906", "sm_90")
+        row for row in ROWS if row["kernel"] == SPILLING and row["arch"] in ("gfx906", "sm_90")
     ]
     assert forced and all(row["spills"] > 0 and row["scratch_bytes"] > 0 for row in forced)
     assert (
-        f"warning: {FOR_STUDY[0]} spills {forced[0]['spills']} "
+        f"warning: {SPILLING} spills {forced[0]['spills']} "
         in sw4ck("resources", "--warn").stderr
     )
 
@@ -58,7 +53,7 @@ def test_figures_are_those_of_the_code_objects():
     found = {}
     for arch, content in code_objects():
         Path("code").write_bytes(content)
-        notes = execute(shutil.which("llvm-readelf") or "llvm-readelf-15", "--notes", "code").stdout
+        notes = execute("llvm-readelf-15", "--notes", "code").stdout
         for entry in notes.split("amdhsa.target")[0].split("\n  - ")[1:]:
             fields = dict(re.findall(r"^    \.(\w+): +(\S+)$", "    " + entry, re.M))
             found[fields["name"], arch] = fields
@@ -69,7 +64,7 @@ def test_figures_are_those_of_the_code_objects():
         # The notes give what is allocated, which includes the AGPRs.
         allocated = (
             max(vector, accumulator)
-            if row["arch"] == "gfx908" or not accumulator
+            if row["arch"] in ("gfx906", "gfx908") or not accumulator
             else -(-vector // 4) * 4 + accumulator
         )
         names = (

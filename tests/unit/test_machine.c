@@ -4,6 +4,7 @@
 
 #include "arrays.h"
 #include "device/host_memory.h"
+#include "device/targets.h"
 #include "domain/split.h"
 
 static void parts_tile_the_grid_and_know_their_neighbours(void **state) {
@@ -74,10 +75,26 @@ static void the_sample_touches_every_i_j_and_k(void **state) {
   }
 }
 
+static void code_runs_on_its_own_chip_or_family_with_the_same_features(void **state) {
+  (void)state;
+  const char *mi300 = "gfx942:sramecc+:xnack-", *mi250 = "gfx90a:sramecc+:xnack-";
+  assert_true(any_code_runs_on("gfx906 gfx942", mi300));
+  assert_true(any_code_runs_on("gfx9-4-generic", mi300));
+  assert_true(any_code_runs_on("gfx90a:xnack+ gfx90a:xnack-", mi250));
+  assert_true(any_code_runs_on("gfx9-generic:xnack-", "gfx906:sramecc+:xnack-"));
+  assert_true(code_runs_on("sm_80", "sm_86"));
+  assert_false(any_code_runs_on("gfx90a:xnack+", mi250));
+  assert_false(any_code_runs_on("gfx90a:sramecc-:xnack-", mi250));
+  assert_false(any_code_runs_on("gfx9-generic gfx9-4-generic gfx908", mi250));
+  assert_false(any_code_runs_on("gfx1100", "gfx110"));
+  assert_false(code_runs_on("sm_86", "sm_80") || code_runs_on("sm_80", "sm_90"));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(parts_tile_the_grid_and_know_their_neighbours),
       cmocka_unit_test(the_sample_touches_every_i_j_and_k),
+      cmocka_unit_test(code_runs_on_its_own_chip_or_family_with_the_same_features),
       cmocka_unit_test(the_split_has_the_least_halo),
       cmocka_unit_test(the_tightest_control_group_sets_the_memory)};
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -16,7 +16,7 @@ constexpr int WIDTH = 32, HEIGHT = 4, DEPTH = 2, STACK = 3, THREADS = WIDTH * HE
 template <Planes PLANES, int COMPONENT>
 DEVICE void classic_block(const ClassicArguments &arguments) {
   Operands op = arguments.op;
-if (PLANES != CENTRED_PLANES) settle(op.plane); // frees the scalar registers of its multiples
+  if (PLANES != CENTRED_PLANES) settle(op.plane); // frees the scalar registers of its multiples
   unsigned tiles_i = ceil_div(op.nx, WIDTH), tiles_j = ceil_div(op.ny, HEIGHT);
   unsigned stack = blockIdx.x / STACK, row = stack / tiles_i, thread = threadIdx.x;
   int i = stack % tiles_i * WIDTH + thread % WIDTH;
