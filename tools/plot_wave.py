@@ -85,7 +85,7 @@ def main() -> int:
     parser.add_argument("--snapshot", type=Path, nargs="+", default=[], help="a .pvd, or .pvts")
     parser.add_argument("--j", type=int, help="the slice's row, from 1 (default: the middle)")
     options = parser.parse_args()
-    snapshots = [each for path in options.snapshot for each in snapshots_in(path)]
+    snapshots: list[Any] = [each for path in options.snapshot for each in snapshots_in(path)]
     panels = [
         [*([path] if path else []), *(["traces"] if options.seismograms else [])]
         for path in snapshots or [None]

@@ -48,7 +48,7 @@ void cross_check(const Run *run, const Recipe *noise, Verdict *verdict) {
   sw4ck_update update = run->block.op.update;
   verdict->witness = choose_witness(run);
   if (!verdict->witness) fail(MACHINE_FAILED, "no other variant can run here, to check this one");
-  if (!agree()) return;
+  if (!agree() || !verdict->witness) return;
   if (own.stages != ALL_STAGES) apply_locally(run, (Selection){own.kernel, ~own.stages}, update);
   // The witness gets its halos from the fill, so a wrong exchange cannot mislead both.
   if (halo_exists(run->halo)) fill_block(&run->block, noise, U_FIELD);

@@ -39,7 +39,7 @@
   KEY(run, repeats, WHOLE, "10", (1, 1e6), ALWAYS, METHOD, "timed applications") \
   KEY(run, warmup, WHOLE, "1", (0, 1e6), ALWAYS, METHOD, "applications before them") \
   KEY(kernel, tile, TEXT, "auto", (0), GPU_FUSED, METHOD, "such as 16x8; the fastest of those that `sw4ck resources` lists") \
-  KEY(kernel, reads, CHOICE, "auto", (.choices = {[READS_CACHED] = "cached", [READS_STAGED] = "staged", [READS_TENSOR] = "tensor", [READS_SKEWED] = "skewed"}), GPU_FUSED, METHOD, "u through the cache, or through shared memory") \
+  KEY(kernel, reads, CHOICE, "auto", (.choices = {[READS_CACHED] = "cached", [READS_STAGED] = "staged", [READS_CARRIED] = "carried", [READS_TENSOR] = "tensor", [READS_SKEWED] = "skewed"}), GPU_FUSED, METHOD, "u through the cache, through shared memory, or in registers") \
   KEY(kernel, min_blocks, WHOLE, "auto", (1, 32), ON_GPU, METHOD, "launch bound: blocks that a compute unit must have room for") \
   KEY(kernel, only, CHOICE, "all", (.choices = {[0] = "all", [1] = "k1", [2] = "k2", [3] = "k3", [4] = "k4", [5] = "k5"}), CLASSIC_BENCH, PROBLEM, "run one classic kernel alone") \
   KEY(kernel, simd, CHOICE, "auto", (.choices = {"avx512", "avx2", "sse2", "neon", "simd128", "scalar"}), ON_CPU, METHOD, "the widest that the processor has and the rows can use") \

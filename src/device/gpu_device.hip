@@ -83,12 +83,15 @@ void describe(int index, DeviceInfo *info) {
   hipDeviceProp_t p;
   int runtime;
   *info = DeviceInfo{};
-  // MI300's partitions differ only in the PCI function, which the properties leave out.
+
   if (!CHECKED(hipGetDeviceProperties(&p, index)) || !CHECKED(hipRuntimeGetVersion(&runtime)) ||
-      !CHECKED(hipDeviceGetPCIBusId(info->id, sizeof info->id, index)) ||
+
       !CHECKED(hipDeviceGetAttribute(&info->shared_bytes, hipDeviceAttributeMaxSharedMemoryPerBlock,
                                      index)))
     return;
+  // MI300's partitions differ only in the PCI function, which the properties leave out.
+  if (hipDeviceGetPCIBusId(info->id, sizeof info->id, index) != hipSuccess)
+    snprintf(info->id, sizeof info->id, "number %d", index);
   describe_platform(index, p, info);
   if (p.name[strspn(p.name, " ")])
     snprintf(info->name, sizeof info->name, "%s", p.name);

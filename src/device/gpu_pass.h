@@ -50,10 +50,8 @@ DEVICE void run_pass(const PassLaunch<Arguments> &p, Work work) {
   const Box &box = p.box;
   Totals totals = no_totals();
   unsigned width = box.count[0], columns = width * box.count[1];
-  ROLLED
   for (unsigned n = blockIdx.x * PASS_THREADS + threadIdx.x; n < columns;
        n += gridDim.x * PASS_THREADS) {
-    ROLLED
     for (int k = blockIdx.y + blockIdx.z * MOST_BLOCKS_Y; k < box.count[2]; k += gridDim.y) {
       work(box.first[0] + n % width, box.first[1] + n / width, box.first[2] + k, &totals);
       if (!HAS_TOTALS) return;

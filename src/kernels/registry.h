@@ -6,10 +6,11 @@
 
 // How a fused GPU kernel reads u and the coefficients.
 typedef enum {
-  READS_CACHED, // from global memory, through the cache
-  READS_STAGED, // from shared memory, filled by the block's threads
-  READS_TENSOR, // from shared memory, filled by the tensor copy engine
-  READS_SKEWED, // the same, from rows of odd length, which it cannot take as they are
+  READS_CACHED,  // from global memory, through the cache
+  READS_STAGED,  // from shared memory, filled by the block's threads
+  READS_CARRIED, // in registers, fetched a plane ahead, with one plane in shared memory
+  READS_TENSOR,  // from shared memory, filled by the tensor copy engine
+  READS_SKEWED,  // the same, from rows of odd length, which it cannot take as they are
 } Reads;
 
 // Of a GPU kernel's blocks.
@@ -35,7 +36,7 @@ typedef struct {
   const char *(*launch)(const Application *application); // gives NULL, or what went wrong
 } Stage;
 
-typedef struct {
+typedef struct {       // NOLINT(clang-analyzer-optin.performance.Padding): in the order of reading
   const char *variant; // the value of run.variant
   bool on_gpu;
   const char *instructions; // on the CPU, the value of kernel.simd

@@ -13,6 +13,10 @@ POINTWISE Vec increment(sw4ck_update update, Vec terms, real jacobian) {
   return vec_scale(signed_for(update, 1) * (1.0 / jacobian), terms);
 }
 
+POINTWISE Vec updated(sw4ck_update update, Vec old, Vec change) {
+  return update == SW4CK_ASSIGN ? change : vec_add(old, change);
+}
+
 // Which way of adding is fastest depends on the kernel and the chip. All give the same bits.
 typedef enum {
   IN_TURN,     // three loads followed by three stores take four times as long on Zen

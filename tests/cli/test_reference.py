@@ -16,7 +16,7 @@ def cases():
         every_way = row in SMALL_ROWS or "SW4CK_ALL_ROWS" in os.environ
         for variant in ("fused", "classic"):
             ways = [(PROGRAM, ranks) for ranks in ((1, 2, 3, 4) if every_way and nx > 1 else (1,))]
-            ways += [(EMULATED, ranks) for ranks in (1, 4) if points_of(row) < 25000 and nx >= ranks]
+            ways += [(EMULATED, n) for n in (1, 4) if points_of(row) < 25000 and nx >= n]
             for program, ranks in ways:
                 yield pytest.param(
                     row,

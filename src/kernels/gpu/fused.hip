@@ -14,14 +14,16 @@
 #else
 #define ROOMY_SHAPES(X)
 #endif
-#define PORTABLE_SHAPES(X) X(16, 16, cached, 1) X(32, 8, cached, 1) X(16, 8, cached, 2)
+#define PORTABLE_SHAPES(X)                                                                         \
+  X(16, 16, carried, 1) X(16, 16, cached, 1) X(32, 8, cached, 1) X(16, 8, cached, 2)
 // For studies: one that is short of registers, and the only staged one that fits AMD's LDS.
 #define STUDY_SHAPES(X) X(16, 8, cached, 3) X(8, 8, staged, 1)
 
 namespace {
 
 [[maybe_unused]] constexpr Reads cached = READS_CACHED, staged = READS_STAGED,
-                                 tensor = READS_TENSOR, skewed = READS_SKEWED;
+                                 carried = READS_CARRIED, tensor = READS_TENSOR,
+                                 skewed = READS_SKEWED;
 template <class T> using Function = void (*)(typename T::Arguments);
 
 ptrdiff_t first_point(const Operands &op) { return offset_of(&op, REACH, REACH, REACH); }
@@ -44,7 +46,9 @@ template <class T, Function<T> KERNEL> const char *obstacle(const Operands *op) 
   if (error != hipSuccess) return hipGetErrorString(error);
   if (sizeof(typename T::Shared) > (size_t)most_shared)
     return "it needs more shared memory than the device has";
-  if (op->component > UINT32_MAX) return "one component has more than 2^32 values";
+  if (T::CARRIED && op->row > UINT32_MAX / sizeof(double) / T::ROWS)
+    return "a tile's rows span more than 4 GB";
+  if (!T::CARRIED && op->component > UINT32_MAX) return "one component has more than 2^32 values";
   if constexpr (T::BY_ENGINE) {
     if (!has_tensor_copy(attributes)) return "it needs a device and a build for sm_90 or later";
     if (!T::SKEW && !rows_are_aligned(*op))

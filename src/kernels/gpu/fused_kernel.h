@@ -5,15 +5,16 @@
 
 #include "kernels/gpu/fused_reads.h"
 
-// Where a source plane lies: on a closure plane, on the two more that a closure reads, or beyond.
-enum Zone { CLOSURE_ZONE, OVERLAP_ZONE, CENTRED_ZONE };
-
 // A source comes before the targets of its segment, is one, or comes after them.
 enum Role { LEADING, TARGET, TRAILING };
 
 // What a thread holds while a closure is unfinished.
 struct ClosureState {
-  Vec sums[CLOSURE_PLANES], column[CLOSURE_REACH];
+  Vec sums[CLOSURE_PLANES];
+};
+
+struct TableRow {
+  double values[CLOSURE_REACH];
 };
 
 // Ends a part of the step, with these results.
@@ -24,26 +25,31 @@ template <class... Vecs> DEVICE void finish(Vecs &...results) {
 
 // Cp and Cq go out a plane ahead of the fluxes. Each value of u is then read once, for both its
 // first and its second difference, and need not be held across the barrier.
-template <Zone ZONE, class T> DEVICE void advance_to(March<T> &m, int n, bool publish) {
+template <Zone ZONE, class T>
+DEVICE void advance_to(March<T> &m, int n, bool publish, bool has_incoming) {
   await_source(m, n);
-  if (ZONE != CLOSURE_ZONE) m.jacobian = read_jacobian(m, n - REACH);
+  if (T::CARRIED)
+    commit_planes<ZONE>(m, n, has_incoming);
+  else if (ZONE != CLOSURE_ZONE)
+    m.target.jacobian = read_jacobian(m, n - REACH);
   m.own.point = read_point(m, m.own, n);
   if (publish) {
+    if (T::CARRIED) await_medium(m.rim.incoming);
     Point rim = read_point(m, m.rim, n);
     m.rim.point = m.rim_along_q ? swap_directions(rim) : rim;
-    Stiffness *buffer = m.shared.exchange[n & 1].stiffness;
+    Stiffness *buffer = exchange_of(m, n).stiffness;
     buffer[m.p_cell] = horizontal_stiffness(m.own.point, STIFFNESS_UNIT);
     buffer[m.q_cell] = horizontal_stiffness(swap_directions(m.own.point), STIFFNESS_UNIT);
     Stiffness on_rim = horizontal_stiffness(m.rim.point, STIFFNESS_UNIT);
     if (m.on_rim) buffer[m.rim_cell] = on_rim;
   }
-  __syncthreads();
+  shared_memory_barrier();
 }
 
 template <class T> DEVICE Vec flux_difference(const March<T> &m, int n, int cell, int step) {
   Vec f[5];
   UNROLL
-  for (int d = 0; d < 5; d++) f[d] = m.shared.exchange[n & 1].flux.get(cell + (d - REACH) * step);
+  for (int d = 0; d < 5; d++) f[d] = exchange_of(m, n).flux.get(cell + (d - REACH) * step);
   return slope(f);
 }
 
@@ -58,20 +64,27 @@ template <class T>
 DEVICE Vec stiffness_difference(const March<T> &m, int n, int cell, int step, const Vec u[5]) {
   Stiffness c[5];
   UNROLL
-  for (int d = 0; d < 5; d++) c[d] = m.shared.exchange[n & 1].stiffness[cell + (d - REACH) * step];
+  for (int d = 0; d < 5; d++) c[d] = exchange_of(m, n).stiffness[cell + (d - REACH) * step];
   return second_difference(c, u);
 }
 
 // Gives Dp u and Dq u on plane n and, on a target, keeps sx Gp(Cp) u + sy Gq(Cq) u.
-template <Role ROLE, class T> DEVICE void differentiate(March<T> &m, int n, Vec &dp, Vec &dq) {
-  Vec along_p[5], along_q[5];
+template <Zone ZONE, Role ROLE, class T>
+DEVICE void differentiate(March<T> &m, int n, Vec &dp, Vec &dq) {
+  constexpr bool ONE_AT_A_TIME = T::CARRIED && ZONE != CENTRED_ZONE; // for want of registers
+  Vec along_p[5], along_q[5], second_p;
   read_along_i(along_p, m, m.own, n);
-  read_across(along_q, m, m.own, n);
+  if (!ONE_AT_A_TIME) read_across(along_q, m, m.own, n);
   dp = slope(along_p);
+  if (ROLE == TARGET) second_p = stiffness_difference(m, n, m.p_cell, 1, along_p);
+  if (ONE_AT_A_TIME) {
+    finish(dp, second_p);
+    read_across(along_q, m, m.own, n);
+  }
   dq = slope(along_q);
   if (ROLE != TARGET) return;
   swap_line(along_q);
-  m.unsummed = add_horizontal(m.own.sx, stiffness_difference(m, n, m.p_cell, 1, along_p), m.own.sy,
+  m.unsummed = add_horizontal(m.own.sx, second_p, m.own.sy,
                               stiffness_difference(m, n, m.q_cell, T::WIDTH, along_q), vec_zero());
 }
 
@@ -79,6 +92,7 @@ template <Zone ZONE, class T> DEVICE Vec rim_flux(const March<T> &m, int n) {
   Vec u[CLOSURE_REACH], r;
   if (ZONE == CLOSURE_ZONE) {
     read_closure_planes(u, m, m.rim);
+    if (T::CARRIED) end_of_part();
     r = table_row(m.tables.closure.first[n], u);
   } else {
     read_down(u, m, m.rim, n);
@@ -108,24 +122,34 @@ template <bool ROTATE, class T>
 DEVICE void scatter_closure(const March<T> &m, ClosureState &state, int n, Vec fr) {
   RankOne c = vertical_stiffness(m.own.point, STIFFNESS_UNIT);
   Vec first = state.sums[0];
+  const TableRow *rows = (const TableRow *)m.tables.closure.second[n];
+  TableRow row = rows[0];
   UNROLL
   for (int slot = 0; slot < CLOSURE_PLANES; slot++) {
     Vec sum = slot + ROTATE < CLOSURE_PLANES ? state.sums[slot + ROTATE] : first;
     double weight =
         ROTATE ? m.tables.flux_weights[n][slot] : flux_weight(&m.tables.closure, slot, n);
     // The diagonal part goes with each source, since there are no registers to keep eight d.
-    Vec s = table_row(m.tables.closure.second[n][slot], state.column);
+    Vec s = table_row(row.values, m.column);
+    if (!T::TABLES_IN_SHARED)
+      finish(s); // the next row then comes, to the same registers, during the rest
+    if (slot + 1 < CLOSURE_PLANES) row = rows[slot + 1];
+    if (!T::TABLES_IN_SHARED) end_of_part();
     state.sums[slot] =
         add_closure_share(c, vec_dot(c.a, s), weight, fr, vec_mad(c.diagonal, s, sum));
     finish(state.sums[slot]);
   }
 }
 
-template <class T> DEVICE void write_target(const March<T> &m, int n, Vec terms, double jacobian) {
-  Vec change = increment(m.arrays.op.update, terms, SUM_UNIT * jacobian);
-  unsigned at = m.own.at + n * m.step;
-  double *const *lu = m.arrays.lu;
-  update_lu(m.arrays.op.update, IN_CACHE, lu[0] + at, lu[1] + at, lu[2] + at, change, 1);
+template <class T> DEVICE void write_target(March<T> &m, int n, Vec terms, Target target) {
+  if (T::CARRIED) settle(m.own.at);
+  sw4ck_update update = m.arrays.op.update;
+  Vec change = increment(update, terms, SUM_UNIT * target.jacobian);
+  if (T::CARRIED && !CACHE_CAN_ADD) {
+    change = updated(update, target.old, change);
+    update = SW4CK_ASSIGN;
+  }
+  update_lu(update, IN_CACHE, lu_of(m, 0, n), lu_of(m, 1, n), lu_of(m, 2, n), change, 1);
 }
 
 template <Zone ZONE, class T> DEVICE void slide_down(March<T> &m) {
@@ -138,20 +162,69 @@ template <Zone ZONE, class T> DEVICE void slide_down(March<T> &m) {
   m.ring[5] = m.ring[5] == m.shared.ring + T::RING - 1 ? m.shared.ring : m.ring[5] + 1;
 }
 
+// The points in a step at which it may ask for what the next one needs.
+enum Moment { AT_START, AFTER_RIM, AFTER_SUM, AFTER_DIFFERENCES, AFTER_FLUXES };
+struct Schedule {
+  Moment plane, own_medium, rim_medium;
+};
+
+// Beside a closure's state, there are registers for carried values only later in the step.
+template <Zone ZONE>
+constexpr Schedule SCHEDULE_OF =
+    ZONE == CENTRED_ZONE   ? Schedule{AT_START, AFTER_RIM, AFTER_SUM}
+    : ZONE == CLOSURE_ZONE ? Schedule{AFTER_FLUXES, AFTER_DIFFERENCES, AFTER_DIFFERENCES}
+                           : Schedule{AFTER_FLUXES, AFTER_DIFFERENCES, AFTER_FLUXES};
+
+template <Zone ZONE, Role ROLE, Moment MOMENT, class T>
+DEVICE void request_next(March<T> &m, int n, bool wants_plane) {
+  int incoming = n + REACH + 1;
+  if constexpr (T::CARRIED) {
+    constexpr Schedule SCHEDULE = SCHEDULE_OF<ZONE>;
+    if (MOMENT == SCHEDULE.plane) fetch_plane(m, clamp_source(m.segment, incoming), wants_plane);
+    if (MOMENT == SCHEDULE.own_medium) fetch_medium(m, m.own, n + 1);
+    if (MOMENT == SCHEDULE.rim_medium && ROLE != TRAILING) fetch_medium(m, m.rim, n + 1);
+    end_of_part();
+  } else if (MOMENT == AT_START) {
+    request_source(m, n + 1, incoming, wants_plane, m.ring[5]);
+    if (ZONE != CLOSURE_ZONE) request_jacobian(m, n + 1 - REACH);
+  }
+}
+
+// Keeps the compiler from giving each address in shared memory, and each role, a register for the
+// whole march.
+template <class T> DEVICE void forget_addresses(March<T> &m) {
+  settle(m.own.cell);
+  settle(m.rim.cell);
+  settle(m.rim.across);
+  settle(m.p_cell);
+  settle(m.q_cell);
+  settle(m.rim_cell);
+  settle(m.thread);
+  find_rim_role(m);
+}
+
 // The order of the parts is the one that needs the fewest registers.
 template <Zone ZONE, Role ROLE, class T>
 DEVICE void visit_source(March<T> &m, ClosureState &state, int n) {
+  if (T::CARRIED && ZONE != OVERLAP_ZONE) n = opaque(n); // or it would move to a vector register
   int incoming = n + REACH + 1;
-  bool wanted = incoming < m.segment.sources && (ZONE != CLOSURE_ZONE || incoming >= CLOSURE_REACH);
+  bool wanted = ROLE != TRAILING && (T::CARRIED || incoming < m.segment.sources) &&
+                (ZONE != CLOSURE_ZONE || incoming >= CLOSURE_REACH);
   bool goes_on = ROLE != TRAILING || n + 1 < m.segment.sources;
-  if (goes_on) request_source(m, n + 1, incoming, ROLE != TRAILING && wanted, m.ring[5]);
-  if (goes_on && ZONE != CLOSURE_ZONE) request_jacobian(m, n + 1 - REACH);
+  if (goes_on) request_next<ZONE, ROLE, AT_START>(m, n, wanted);
 
   settle(m.own.at);
   settle(m.rim.at);
-  auto &flux = m.shared.exchange[n & 1].flux;
-  if (ROLE == TARGET && m.on_rim) flux.set(m.rim_cell, rim_flux<ZONE>(m, n));
+  if (T::CARRIED && ZONE != CENTRED_ZONE) forget_addresses(m);
+  auto &flux = exchange_of(m, n).flux;
+  Vec on_rim;
+  if (ROLE == TARGET && m.on_rim) {
+    on_rim = rim_flux<ZONE>(m, n);
+    if (T::EXCHANGES > 1) flux.set(m.rim_cell, on_rim);
+  }
   end_of_part();
+
+  if (goes_on) request_next<ZONE, ROLE, AFTER_RIM>(m, n, wanted);
 
   if (ROLE == TARGET || (ROLE == TRAILING && is_target(m.segment, n - 1))) {
     Vec horizontal = horizontal_sum(m, n - 1), &last = state.sums[CLOSURE_PLANES - 1];
@@ -161,36 +234,51 @@ DEVICE void visit_source(March<T> &m, ClosureState &state, int n) {
     finish(ZONE == CLOSURE_ZONE ? last : m.sums[1]);
   }
 
-  bool has_centred_targets = ZONE == CENTRED_ZONE || m.segment.sources > CLOSURE_REACH;
+  if (goes_on) request_next<ZONE, ROLE, AFTER_SUM>(m, n, wanted);
+
+  bool has_centred_targets =
+      ZONE == CENTRED_ZONE || T::CARRIED || m.segment.sources > CLOSURE_REACH;
   Vec dp, dq, r, u[5];
-  differentiate<ROLE>(m, n, dp, dq);
+  differentiate<ZONE, ROLE>(m, n, dp, dq);
   Vec fr = vertical_flux(m.own.point, dp, dq);
   finish(m.unsummed, dp, dq, fr);
+  if (goes_on) request_next<ZONE, ROLE, AFTER_DIFFERENCES>(m, n, wanted);
   if (ZONE == CLOSURE_ZONE) {
-    if (!T::IN_SHARED) read_closure_planes(state.column, m, m.own);
-    r = table_row(m.tables.closure.first[n], state.column);
+    if (T::READS == READS_CACHED) read_closure_planes(m.column, m, m.own);
+    r = table_row(m.tables.closure.first[n], m.column);
   } else if (ROLE != TRAILING || has_centred_targets) {
     read_down(u, m, m.own, n);
     r = slope(u);
     scatter_window<ROLE>(m, fr, u);
   }
+  if (T::EXCHANGES == 1) shared_memory_barrier();
   if (ROLE == TARGET) {
+    if (T::EXCHANGES == 1 && m.on_rim) flux.set(m.rim_cell, on_rim);
     flux.set(m.p_cell, horizontal_flux(m.own.point, dq, r));
     flux.set(m.q_cell, horizontal_flux(swap_directions(m.own.point), swap_xy(dp), swap_xy(r)));
   }
   end_of_part();
-  if (ZONE == OVERLAP_ZONE && !T::IN_SHARED) read_closure_planes(state.column, m, m.own);
+  if (goes_on) request_next<ZONE, ROLE, AFTER_FLUXES>(m, n, wanted);
+  if (ZONE == OVERLAP_ZONE && T::READS == READS_CACHED) read_closure_planes(m.column, m, m.own);
   if (ZONE != CENTRED_ZONE) scatter_closure<ZONE == CLOSURE_ZONE>(m, state, n, fr);
   if (ZONE == CLOSURE_ZONE && n >= CLOSURE_PLANES - REACH && has_centred_targets) {
-    read_down(u, m, m.own, n);
-    scatter_window<LEADING>(m, fr, u);
+    if (T::CARRIED)
+      with_constant<CLOSURE_PLANES - REACH, CLOSURE_PLANES>(
+          n, [&](int q) INLINED_LAMBDA { scatter_window<LEADING>(m, fr, m.column + q - REACH); });
+    else {
+      read_down(u, m, m.own, n);
+      scatter_window<LEADING>(m, fr, u);
+    }
   }
 
+  if (T::CARRIED && ZONE == CENTRED_ZONE && ROLE != LEADING) await_target(m.target);
   if (ZONE == CENTRED_ZONE && ROLE != LEADING && m.writes && n >= 2 * REACH)
-    write_target(m, n - REACH, m.sums[0], m.jacobian);
+    write_target(m, n - REACH, m.sums[0], m.target);
+  if (T::CARRIED && ZONE == CENTRED_ZONE && ROLE != LEADING && goes_on)
+    m.target = fetch_target(m, max_int(n + 1 - REACH, REACH));
   end_of_part();
   slide_down<ZONE>(m);
-  if (goes_on) advance_to<ZONE>(m, n + 1, ROLE != TRAILING);
+  if (goes_on) advance_to<ZONE>(m, n + 1, ROLE != TRAILING, wanted);
 }
 
 template <Zone ZONE, Role ROLE, class T>
@@ -200,24 +288,46 @@ DEVICE int visit_sources(March<T> &m, ClosureState &state, int n, int end) {
   return n;
 }
 
+template <class T> DEVICE void write_closure(March<T> &m, const ClosureState &state) {
+  if (!T::CARRIED && !m.writes) return;
+  Target targets[CLOSURE_PLANES];
+  if constexpr (T::CARRIED) {
+    m.target = fetch_target(m, CLOSURE_PLANES); // ahead of the stores, which it would wait for
+    UNROLL
+    for (int k = 0; k < CLOSURE_PLANES; k++) targets[k] = fetch_target(m, k);
+    await_target(m.target);
+  } else {
+    UNROLL
+    for (int k = 0; k < CLOSURE_PLANES; k++) targets[k] = Target{*jacobian_of(m, k), vec_zero()};
+  }
+  UNROLL
+  for (int k = 0; k < CLOSURE_PLANES; k++) {
+    if (T::CARRIED) await_target(targets[k]);
+    if (m.writes) write_target(m, k, state.sums[k], targets[k]);
+  }
+}
+
 template <class T> DEVICE void march_closure(March<T> &m, ClosureState &state, Vec ghost) {
-  if (T::IN_SHARED) read_closure_planes(state.column, m, m.own); // the ring will overwrite them
+  if (T::IN_SHARED) read_closure_planes(m.column, m, m.own); // the ring will overwrite them
   Vec outside = rank_one_mad(vertical_stiffness(m.own.point, STIFFNESS_UNIT), ghost, vec_zero());
   UNROLL
   for (int k = 0; k < CLOSURE_PLANES; k++)
     state.sums[k] = vec_scale(m.tables.closure.ghost[k], outside);
   int n = visit_sources<CLOSURE_ZONE, TARGET>(m, state, 0, CLOSURE_PLANES);
-  UNROLL
-  for (int k = 0; k < CLOSURE_PLANES; k++) prefetch(jacobian_of(m, k));
-  n = visit_sources<OVERLAP_ZONE, TARGET>(m, state, n,
-                                          min_int(CLOSURE_REACH, m.segment.sources - REACH));
-  visit_sources<OVERLAP_ZONE, TRAILING>(m, state, n, CLOSURE_REACH);
-  if (!m.writes) return;
-  double jacobian[CLOSURE_PLANES];
-  UNROLL
-  for (int k = 0; k < CLOSURE_PLANES; k++) jacobian[k] = *jacobian_of(m, k);
-  UNROLL
-  for (int k = 0; k < CLOSURE_PLANES; k++) write_target(m, k, state.sums[k], jacobian[k]);
+  if constexpr (T::CARRIED) {
+    open_window(m, CLOSURE_PLANES);
+    UNROLL
+    for (n = CLOSURE_PLANES; n < CLOSURE_REACH;
+         n++) // unrolled, the window is the column's registers
+      visit_source<OVERLAP_ZONE, TARGET>(m, state, n);
+  } else {
+    UNROLL
+    for (int k = 0; k < CLOSURE_PLANES; k++) prefetch(jacobian_of(m, k));
+    n = visit_sources<OVERLAP_ZONE, TARGET>(m, state, n,
+                                            min_int(CLOSURE_REACH, m.segment.sources - REACH));
+    visit_sources<OVERLAP_ZONE, TRAILING>(m, state, n, CLOSURE_REACH);
+  }
+  write_closure(m, state);
 }
 
 template <class T> DEVICE void fused_block(const typename T::Arguments &arguments) {
@@ -238,18 +348,19 @@ template <class T> DEVICE void fused_block(const typename T::Arguments &argument
       T::TABLES_IN_SHARED ? *(const Tables *)shared.tables : arguments.tables[slot];
   March<T> m = {arguments, shared, tables, segment, i, j, segment.direction * (unsigned)op.plane};
   settle(m.step); // frees the scalar registers that its multiples would take
-  start_march(m);
-  Vec ghost = read_global(arguments.u, m.own.at - (segment.closed ? m.step : 0));
+  Vec ghost = start_march(m);
   if (T::TABLES_IN_SHARED && segment.closed)
     copy_argument<T::THREADS>((Tables *)shared.tables, &arguments.tables[slot]);
-  advance_to<CLOSURE_ZONE>(m, 0, true);
+  advance_to<CLOSURE_ZONE>(m, 0, true, false);
 
   ClosureState state;
   int n = CLOSURE_REACH;
-  if (segment.closed)
-    march_closure(m, state, ghost);
-  else
-    n = visit_sources<CENTRED_ZONE, LEADING>(m, state, 0, REACH);
+  if (T::CARRIED) {
+    open_window(m, 0);
+    m.target = Target{1, vec_zero()};
+  }
+  if (segment.closed) march_closure(m, state, ghost);
+  n = visit_sources<CENTRED_ZONE, LEADING>(m, state, opaque(segment.closed ? n : 0), REACH);
   n = visit_sources<CENTRED_ZONE, TARGET>(m, state, n, segment.sources - REACH);
   visit_sources<CENTRED_ZONE, TRAILING>(m, state, n, segment.sources);
 }

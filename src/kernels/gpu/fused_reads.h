@@ -1,10 +1,10 @@
 // How a block of the fused kernel gets u and the coefficients: all that differs between Reads.
 #pragma once
 
-#include "kernels/gpu/fused_tile.h"
+#include "kernels/gpu/carried_reads.h"
 
-DEVICE Vec read_global(const double *const array[3], unsigned at) {
-  return vec(array[0][at], array[1][at], array[2][at]);
+DEVICE Vec read_global(const double *const (&array)[3], unsigned at) {
+  return vec(in_global(array[0])[at], in_global(array[1])[at], in_global(array[2])[at]);
 }
 
 // Skewed rows: the engine fetches from multiples of 16 bytes only, which every other row of odd
@@ -19,7 +19,7 @@ template <class T> DEVICE int box_shift(const March<T> &m, int field, int n) {
 template <class T>
 DEVICE Vec read_u(const March<T> &m, const Column &c, int shift, int n,
                   const typename T::Plane *plane) {
-  if (!T::IN_SHARED) return read_global(m.arrays.u, c.at + shift + n * m.step);
+  if (T::READS == READS_CACHED) return read_global(m.arrays.u, c.at + shift + n * m.step);
   const double *u = plane->u + c.cell + shift;
   return vec(u[box_shift(m, U, n)], u[T::CELLS + box_shift(m, U + 1, n)],
              u[2 * T::CELLS + box_shift(m, U + 2, n)]);
@@ -39,29 +39,45 @@ template <class T> DEVICE void read_across(Vec u[5], const March<T> &m, const Co
 template <class T> DEVICE void read_down(Vec u[5], const March<T> &m, const Column &c, int n) {
   UNROLL
   for (int d = 0; d < 5; d++)
-    u[d] =
-        read_u(m, c, 0,
-               T::IN_SHARED || d == REACH ? n + d - REACH : clamp_source(m.segment, n + d - REACH),
-               m.ring[d]);
+    if (T::CARRIED)
+      u[d] = &c == &m.own ? m.carried.window[d] : halo_u(m, n + d - REACH);
+    else
+      u[d] = read_u(m, c, 0,
+                    T::IN_SHARED || d == REACH ? n + d - REACH
+                                               : clamp_source(m.segment, n + d - REACH),
+                    m.ring[d]);
 }
 
 template <class T>
 DEVICE void read_closure_planes(Vec u[CLOSURE_REACH], const March<T> &m, const Column &c) {
   UNROLL
-  for (int q = 0; q < CLOSURE_REACH; q++) u[q] = read_u(m, c, 0, q, m.shared.ring + q);
+  for (int q = 0; q < CLOSURE_REACH; q++)
+    u[q] = T::CARRIED ? halo_u(m, q) : read_u(m, c, 0, q, m.shared.ring + q);
 }
 
 template <class T> DEVICE Point read_point(const March<T> &m, const Column &c, int n) {
+  if (T::CARRIED) {
+    Stretching s =
+        &c == &m.own ? Stretching{c.sx, c.sy} : m.shared.rim_stretch[min_int(m.thread, T::RIM)];
+    return make_point(c.incoming, s.sx, s.sy, m.segment.direction);
+  }
   double v[MEDIUM_COMPONENTS];
   UNROLL
   for (int f = 0; f < MEDIUM_COMPONENTS; f++)
     v[f] = T::IN_SHARED ? m.shared.media[f][c.cell + box_shift(m, MU + f, n)]
-                        : m.arrays.medium[f][c.at + clamp_source(m.segment, n) * m.step];
+                        : in_global(m.arrays.medium[f])[c.at + clamp_source(m.segment, n) * m.step];
   return make_point(Medium{v[0], v[1], v[2], v[3], v[4], v[5]}, c.sx, c.sy, m.segment.direction);
 }
 
 template <class T> DEVICE const double *jacobian_of(const March<T> &m, int n) {
-  return m.arrays.jacobian + (m.own.at + max_int(n, 0) * m.step);
+  return in_global(m.arrays.jacobian) + (m.own.at + max_int(n, 0) * m.step);
+}
+
+template <class T> DEVICE double *lu_of(const March<T> &m, int component, int n) {
+  if (T::CARRIED)
+    return address_in(in_global(m.arrays.lu[0] + corner_on(m, n)),
+                      component * m.arrays.op.component, m.own.at);
+  return in_global(m.arrays.lu[component]) + (m.own.at + n * m.step);
 }
 
 // All COUNT components of the array whose first is `field`.
@@ -131,8 +147,13 @@ template <class T> DEVICE double read_jacobian(const March<T> &m, int n) {
   return T::IN_SHARED ? m.shared.jacobian[threadIdx.x] : *jacobian_of(m, n);
 }
 
-// The engine's first requests need no roles, and are under way while those are worked out.
-template <class T> DEVICE void start_march(March<T> &m) {
+// Gives the ghost plane's u. The engine's first requests need no roles, and are under way while
+// those are worked out.
+template <class T> DEVICE Vec start_march(March<T> &m) {
+  if constexpr (T::CARRIED) {
+    assign_roles(m);
+    return start_carrying(m);
+  }
   if constexpr (T::BY_ENGINE) {
     m.warp = warp_uniform(threadIdx.x / 32);
     if (makes_requests(m)) init_arrivals(&m.shared.arrivals);
@@ -143,6 +164,7 @@ template <class T> DEVICE void start_march(March<T> &m) {
     assign_roles(m);
     __syncthreads();
   }
+  return read_global(m.arrays.u, m.own.at - (m.segment.closed ? m.step : 0));
 }
 
 template <class T> DEVICE void await_source(March<T> &m, int n) {

@@ -3,8 +3,10 @@
 
 #include "base/portable.h"
 #include "kernels/gpu/runtime.h"
+#include <stdint.h>
 
 #define DEVICE __device__ __forceinline__
+#define INLINED_LAMBDA __attribute__((always_inline))
 
 // Closure tables travel as kernel arguments, which are read through the constant cache and need
 // no device memory. Both fit only where arguments may pass 4 KB; elsewhere each side is a launch.
@@ -78,6 +80,43 @@ DEVICE void await_copies() {
 }
 #endif
 
+// Whether the L2 cache can add to a double safely, on any kind of memory.
+#ifdef __CUDACC__
+constexpr bool CACHE_CAN_ADD = true;
+#else
+constexpr bool CACHE_CAN_ADD = false;
+#endif
+
+// For a condition that AMD's compiler must not join with an earlier one. It would run the two as an
+// if and an else, and keep what the else needs in registers all through the if.
+DEVICE int opaque(int value) {
+#ifdef __HIP_DEVICE_COMPILE__
+  return __builtin_amdgcn_readfirstlane(value);
+#else
+  return value;
+#endif
+}
+
+DEVICE ptrdiff_t opaque(ptrdiff_t value) {
+  return (ptrdiff_t)((unsigned)opaque((int)value) | (uint64_t)opaque((int)(value >> 32)) << 32);
+}
+
+// A pointer to global memory that all threads share. Told so, AMD's compiler uses global loads; the
+// flat ones that it would otherwise fall back on can only be awaited all at once.
+template <class Value> DEVICE Value *in_global(Value *pointer) {
+#ifdef __HIP_DEVICE_COMPILE__
+
+  return (Value *)(__attribute__((address_space(1))) Value *)opaque((ptrdiff_t)pointer);
+#else
+  return pointer;
+#endif
+}
+
+// For an index that all threads share, and bytes that are the thread's own.
+template <class Value> DEVICE Value *address_in(Value *array, ptrdiff_t index, unsigned bytes) {
+  return (Value *)((char *)in_global(array + index) + bytes);
+}
+
 DEVICE void prefetch(const double *address) {
 #ifdef __CUDA_ARCH__
   asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
@@ -128,9 +167,27 @@ template <class Number> DEVICE void settle(Number &value) {
 #endif
 }
 
+// A barrier that orders shared memory alone. Before __syncthreads(), the compiler for GFX9 would
+// also wait for every load from global memory.
+DEVICE void shared_memory_barrier() {
+#if defined(__HIP_DEVICE_COMPILE__) && defined(__GFX9__)
+  asm volatile("s_waitcnt lgkmcnt(0)\n\ts_barrier" ::: "memory");
+#else
+  __syncthreads();
+#endif
+}
+
 // No instruction moves across this point, on AMD.
 DEVICE void end_of_part() {
 #if defined(__HIP_DEVICE_COMPILE__) && __clang_major__ >= 15
   __builtin_amdgcn_sched_barrier(0);
+#endif
+}
+
+// Keeps the compiler from merging branches that differ only in their registers, which would take
+// a move for each of those.
+template <int NUMBER> DEVICE void end_of_branch() {
+#if defined(__HIP_DEVICE_COMPILE__) || defined(__CUDA_ARCH__)
+  asm volatile("// %0" ::"n"(NUMBER));
 #endif
 }
