@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
-need_packages clang-format-14 clang-tidy-14 libomp-14-dev libclang-rt-14-dev shellcheck flake8 mypy
+need_packages clang-format-14 clang-tidy-14 libomp-14-dev libclang-rt-14-dev libamdhip64-dev shellcheck flake8 mypy
 
 find src tests examples -regex '.*\.\(c\|h\|hip\|cpp\)' -print0 | xargs -0 clang-format-14 --dry-run --Werror
 shellcheck -x .ci/run scripts/*.sh cmake/*.sh
@@ -11,5 +11,8 @@ flake8 tools tests
 mypy --strict --ignore-missing-imports --cache-dir build-test/mypy tools
 
 # GPU sources are checked as the emulator compiles them.
-find src tests -regex '.*\.\(c\|hip\|cpp\)' -print0 | xargs -0 -n 1 -P "$(nproc)" clang-tidy-14 -p build-test --quiet
+find src tests -regex '.*\.\(c\|hip\|cpp\)' -not -path 'tests/amd/*' -print0 |
+  xargs -0 -n 1 -P "$(nproc)" clang-tidy-14 -p build-test --quiet
+printf '%s\0' tests/amd/*.cpp |
+  xargs -0 -I{} -P "$(nproc)" clang-tidy-14 --quiet {} -- -D__HIP_PLATFORM_AMD__ -std=c++17
 clang-tidy-14 --quiet examples/*.c -- -Isrc

@@ -18,6 +18,7 @@ struct Halo {
   double *buffer[2], *staging[2]; // on the device, and their copies on the host if staged
   MPI_Datatype column;            // keeps the count of a long message within an int
   MPI_Request requests[2 * MOST_LINKS];
+  MPI_Status statuses[2 * MOST_LINKS];
   int request_count, done;
   double polling_seconds;
 };
@@ -147,14 +148,14 @@ void halo_poll(void *argument) {
   Halo *halo = argument;
   if (halo->done) return;
   double start = MPI_Wtime();
-  MPI_Testall(halo->request_count, halo->requests, &halo->done, MPI_STATUSES_IGNORE);
+  MPI_Testall(halo->request_count, halo->requests, &halo->done, halo->statuses);
   halo->polling_seconds += MPI_Wtime() - start;
 }
 
 double halo_polling_ms(const Halo *halo) { return 1e3 * halo->polling_seconds; }
 
 void halo_receive(Halo *halo, double *field) {
-  MPI_Waitall(halo->request_count, halo->requests, MPI_STATUSES_IGNORE);
+  MPI_Waitall(halo->request_count, halo->requests, halo->statuses);
   if (halo->staging[IN]) device->copy_beside(halo->buffer[IN], halo->staging[IN], halo->bytes);
   move(halo, halo->moves[IN], field);
 }

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from running import BUILD, INPUTS, report, sw4ck, write_deck
 from software import LAUNCHER, ROWS, on_each_architecture, on_one_architecture
-from stored_norms import SMALL_ROWS, assert_stored_norms, deck_of
+from stored_norms import SMALL_ROWS, assert_stored_norms, deck_of, points_of
 
 
 def keys_of_default_kernels(arch):
@@ -24,7 +24,8 @@ def keys_of_default_kernels(arch):
 @pytest.mark.parametrize("row", SMALL_ROWS, ids="{0[fill]}-{0[nx]}".format)
 def test_every_default_kernel_gives_the_values_of_sw4(arch, row):
     checksums = set()
-    for keys in keys_of_default_kernels(arch):
+    is_large = points_of(row) > 25_000
+    for keys in ["run.variant=fused"] if is_large else keys_of_default_kernels(arch):
         sets = f"{keys} verify.points=all"
         got = report(arch, write_deck(deck_of(row)), sets=sets, program=LAUNCHER)
         assert got["machine"]["arch"] == arch

@@ -9,15 +9,16 @@
 #else
 #define TENSOR_SHAPES(X)
 #endif
-#ifndef __HIP__
-#define ROOMY_SHAPES(X) X(16, 8, staged, 2) X(16, 16, staged, 1) // more than 64 KB of shared memory
+#ifdef __HIP__
+#define PLATFORM_SHAPES(X) X(16, 16, carried, 1)
+#define PLATFORM_STUDY_SHAPES(X)
 #else
-#define ROOMY_SHAPES(X)
+#define PLATFORM_SHAPES(X) X(16, 8, staged, 2) X(16, 16, staged, 1) // past AMD's 64 KB of LDS
+#define PLATFORM_STUDY_SHAPES(X) X(16, 8, carried, 2)               // nvcc spills a few values
 #endif
-#define PORTABLE_SHAPES(X)                                                                         \
-  X(16, 16, carried, 1) X(16, 16, cached, 1) X(32, 8, cached, 1) X(16, 8, cached, 2)
+#define PORTABLE_SHAPES(X) X(16, 16, cached, 1) X(32, 8, cached, 1) X(16, 8, cached, 2)
 // For studies: one that is short of registers, and the only staged one that fits AMD's LDS.
-#define STUDY_SHAPES(X) X(16, 8, cached, 3) X(8, 8, staged, 1)
+#define STUDY_SHAPES(X) X(16, 8, cached, 3) X(8, 8, staged, 1) PLATFORM_STUDY_SHAPES(X)
 
 namespace {
 
@@ -188,7 +189,7 @@ constexpr Kernel entry(const char *name, bool is_for_study) {
 #define WORKING_ENTRY(...) ENTRY(__VA_ARGS__, false)
 #define STUDY_ENTRY(...) ENTRY(__VA_ARGS__, true)
 
-#define WORKING_SHAPES(X) TENSOR_SHAPES(X) ROOMY_SHAPES(X) PORTABLE_SHAPES(X)
+#define WORKING_SHAPES(X) TENSOR_SHAPES(X) PLATFORM_SHAPES(X) PORTABLE_SHAPES(X)
 
 WORKING_SHAPES(KERNEL)
 STUDY_SHAPES(KERNEL)
