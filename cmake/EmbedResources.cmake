@@ -1,8 +1,8 @@
-# cmake -DOBJECTS=... -DOUTPUT=... -P: writes the objects' recorded resources as a C string.
+# cmake -DRECORDS=... -DSUFFIX=... -DOUTPUT=... -P: writes the files' text as one C string.
 set(text "")
-foreach(object IN LISTS OBJECTS)
-  file(READ ${object}.resources recorded HEX)
+foreach(record IN LISTS RECORDS)
+  file(READ ${record}${SUFFIX} recorded HEX)
   string(APPEND text ${recorded})
 endforeach()
 string(REGEX REPLACE "(..)" "0x\\1," text "${text}")
-file(WRITE ${OUTPUT} "const char compiler_log[] = {${text}0};\n")
+file(WRITE ${OUTPUT} "const char embedded_resources[] = {${text}10, 0};\n")

@@ -1,4 +1,4 @@
-# Chooses the GPU compiler, and keeps what it says of each kernel's registers.
+# Chooses the GPU compiler.
 # Sets GPU_LANGUAGE (HIP, CUDA or empty) and defines gpu_sources().
 
 if(ENABLE_HIP AND ENABLE_CUDA)
@@ -6,11 +6,11 @@ if(ENABLE_HIP AND ENABLE_CUDA)
 elseif(ENABLE_HIP)
   set(GPU_LANGUAGE HIP)
   set(default_architectures gfx906 gfx908 gfx90a)
-  set(GPU_FLAGS -ffp-contract=off)
+  set(GPU_FLAGS -ffp-contract=off -gline-tables-only)
 elseif(ENABLE_CUDA)
   set(GPU_LANGUAGE CUDA)
   set(default_architectures 80 90)
-  set(GPU_FLAGS --fmad=false -Xptxas=-v)
+  set(GPU_FLAGS --fmad=false -lineinfo -Xptxas=-v)
 else()
   return()
 endif()
@@ -28,15 +28,10 @@ if(ENABLE_HIP)
   include(${CMAKE_CURRENT_LIST_DIR}/HipTargets.cmake)
 endif()
 set(GPU_ARCHITECTURES ${CMAKE_${GPU_LANGUAGE}_ARCHITECTURES})
-list(PREPEND CMAKE_${GPU_LANGUAGE}_COMPILER_LAUNCHER sh
-  ${CMAKE_CURRENT_LIST_DIR}/record-resources.sh)
+
 add_compile_definitions(SW4CK_GPU)
 
 if(ENABLE_HIP)
-  # Remarks do not name their architecture; the command lines that -v prints between them do.
-  if(CMAKE_HIP_COMPILER_VERSION VERSION_GREATER_EQUAL 15)
-    list(APPEND GPU_FLAGS -Rpass-analysis=kernel-resource-usage -fno-caret-diagnostics -v)
-  endif()
   string(REPLACE ";" " " architectures "${GPU_ARCHITECTURES}")
   add_compile_definitions("$<$<COMPILE_LANGUAGE:HIP>:SW4CK_ARCHITECTURES=\"${architectures}\">")
   find_library(GPU_RUNTIME amdhip64 HINTS ${CMAKE_HIP_COMPILER_ROCM_ROOT}/lib REQUIRED)
@@ -47,6 +42,7 @@ else()
   find_package(CUDAToolkit REQUIRED)
   set(GPU_RUNTIME ${CUDA_cudart_LIBRARY})
   set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
+  list(PREPEND CMAKE_CUDA_COMPILER_LAUNCHER sh ${CMAKE_CURRENT_LIST_DIR}/record-resources.sh)
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:${GPU_LANGUAGE}>:${GPU_FLAGS}>")
 

@@ -57,13 +57,13 @@ target_link_libraries(program_libraries INTERFACE MPI::MPI_C OpenMP::OpenMP_C Pk
 
 add_library(program_objects OBJECT ${PROGRAM_SOURCES})
 target_link_libraries(program_objects PUBLIC program_libraries)
-add_executable(sw4ck ${KERNEL_OBJECTS} compiler_log.c)
+add_executable(sw4ck ${KERNEL_OBJECTS} embedded_resources.c)
 target_link_libraries(sw4ck PRIVATE program_objects)
 # C++ for its runtime, which turns other people's kernel names into readable ones.
 set_target_properties(sw4ck PROPERTIES LINKER_LANGUAGE CXX)
 configure_file(inputs/sw4ck.in sw4ck.in COPYONLY)
 
-set(gpu_objects "")
+
 if(GPU_LANGUAGE)
   gpu_sources(gpu_program ${GPU_PROGRAM_SOURCES})
   set(gpu_objects $<TARGET_OBJECTS:gpu_kernels> $<TARGET_OBJECTS:gpu_program>)
@@ -78,6 +78,4 @@ if(GPU_LANGUAGE)
     add_custom_command(TARGET sw4ck POST_BUILD COMMAND sw4ck resources --warn)
   endif()
 endif()
-add_custom_command(OUTPUT compiler_log.c DEPENDS ${gpu_objects} cmake/EmbedResources.cmake VERBATIM
-  COMMAND ${CMAKE_COMMAND} "-DOBJECTS=${gpu_objects}" -DOUTPUT=compiler_log.c -P
-    ${CMAKE_CURRENT_LIST_DIR}/EmbedResources.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/OwnResources.cmake)

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs a GPU compiler's command line, and keeps what it says of each kernel in OBJECT.resources.
+# Runs nvcc's command line, and keeps what ptxas says of each kernel in OBJECT.resources.
 set -u
 object='' previous=''
 for argument in "$@"; do
@@ -8,13 +8,7 @@ for argument in "$@"; do
 done
 [ -n "$object" ] || exec "$@"
 
-"$@" >"$object.log" 2>&1
+"$@" >"$object.resources" 2>&1
 status=$?
-sed -n -e 's/.* \(-target-cpu gfx[-0-9a-z]*\) .*/\1/p' -e 's/.*\(remark: .*\)/\1/p' \
-  -e '/^ptxas info/p' -e '/bytes stack frame/p' "$object.log" >"$object.resources"
-if [ "$status" -ne 0 ]; then
-  grep -v -e 'remark: ' -e ' -cc1 ' "$object.log" >&2
-else
-  grep -i -A3 'warning[ :]' "$object.log" | grep -v -e ' -cc1 ' -e '^ptxas info' -e 'remark: ' >&2
-fi
+grep -v -e '^ptxas info' -e 'bytes stack frame' "$object.resources" >&2
 exit "$status"

@@ -59,15 +59,16 @@ foreach(module IN LISTS modules)
     SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in")
 endforeach()
 
-# With clang: cmake --build . --target fuzz_deck fuzz_compiler_output
+# With clang: cmake --build . --target fuzz_deck fuzz_resources
 file(GLOB deck_sources ${SOURCE}/deck/*.c)
-file(GLOB resource_sources ${SOURCE}/resources/*.c)
+file(GLOB_RECURSE resource_sources ${SOURCE}/resources/*.c)
 file(GLOB base_sources ${SOURCE}/base/*.c)
 add_executable(fuzz_deck EXCLUDE_FROM_ALL fuzz/fuzz_deck.c ${deck_sources}
   ${SOURCE}/domain/split.c ${SOURCE}/problem/earth.c)
-add_executable(fuzz_compiler_output EXCLUDE_FROM_ALL fuzz/fuzz_compiler_output.c
-  ${resource_sources} ${SOURCE}/device/targets.c emulator/no_resources.c)
-foreach(fuzzer fuzz_deck fuzz_compiler_output)
+add_executable(fuzz_resources EXCLUDE_FROM_ALL fuzz/fuzz_resources.c ${resource_sources}
+  ${SOURCE}/device/targets.c ${SOURCE}/report/resource_text.c ${SOURCE}/report/table.c
+  emulator/no_resources.c)
+foreach(fuzzer fuzz_deck fuzz_resources)
   target_sources(${fuzzer} PRIVATE ${base_sources} ${KERNEL_OBJECTS})
   target_compile_options(${fuzzer} PRIVATE -fsanitize=fuzzer -USW4CK_GPU)
   target_link_libraries(${fuzzer} PRIVATE program_libraries stdc++ -fsanitize=fuzzer)

@@ -13,7 +13,8 @@ ROOT = Path(__file__).parents[1]
 BUILD = Path(os.environ["SW4CK_BUILD"])
 PROGRAM = BUILD / "sw4ck"
 EMULATED = BUILD / "tests" / "sw4ck-emulated"
-MPIRUN = re.findall("MPIEXEC_EXECUTABLE:FILEPATH=(.*)", (BUILD / "CMakeCache.txt").read_text())[0]
+CACHE = dict(re.findall(r"^(\w+):\w+=(.*)", (BUILD / "CMakeCache.txt").read_text(), re.M))
+MPIRUN = CACHE["MPIEXEC_EXECUTABLE"]
 IS_MPICH = b"HYDRA" in subprocess.run([MPIRUN, "--version"], capture_output=True).stdout
 DATA = ROOT / "tests" / "data"
 INPUTS = ROOT / "inputs"

@@ -1,7 +1,7 @@
 #include "bench/tune.h"
 #include "bench/apply.h"
 #include "kernels/cpu/widths.h"
-#include "resources/resources.h"
+#include "resources/own.h"
 #include <string.h>
 
 static bool deck_allows(const Settings *s, const Kernel *kernel) {

@@ -13,5 +13,3 @@ json_t *devices_command(const Options *options);
 void print_devices(FILE *file, const json_t *report);
 
 json_t *resources_command(const Options *options);
-void print_resources(FILE *file, const json_t *report);
-void warn_of_spills(FILE *file, const json_t *report);

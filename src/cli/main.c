@@ -8,6 +8,7 @@
 #include "domain/launcher.h"
 #include "domain/ranks.h"
 #include "report/build.h"
+#include "report/resource_text.h"
 #include "report/sweep_rows.h"
 #include "report/text.h"
 
@@ -32,9 +33,10 @@ static const Command commands[] = {
      .print = print_sweep,
      .table = "rows"},
     {.name = "resources",
-     .arguments = "[FILE...] [--warn] [--json FILE] [--csv FILE]",
-     .help = "registers and spills: this binary's, or those in compiler output",
-     .accepts = "wjc",
+     .arguments = "[FILE...] [--kernel PATTERN] [--where] [--check] [--baseline FILE] [--warn] "
+                  "[--json FILE] [--csv FILE]",
+     .help = "registers and spills: this program's, or those of any binary, log or report",
+     .accepts = "wjckbWC",
      .most_files = INT_MAX,
      .work = resources_command,
      .print = print_resources,

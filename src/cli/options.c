@@ -8,10 +8,12 @@
 #include <string.h>
 
 static const struct option long_options[] = {
-    {"set", required_argument, NULL, 's'},  {"vary", required_argument, NULL, 'v'},
-    {"json", required_argument, NULL, 'j'}, {"csv", required_argument, NULL, 'c'},
-    {"warn", no_argument, NULL, 'w'},       {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'V'},    {0}};
+    {"set", required_argument, NULL, 's'},      {"vary", required_argument, NULL, 'v'},
+    {"json", required_argument, NULL, 'j'},     {"csv", required_argument, NULL, 'c'},
+    {"warn", no_argument, NULL, 'w'},           {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'V'},        {"kernel", required_argument, NULL, 'k'},
+    {"baseline", required_argument, NULL, 'b'}, {"where", no_argument, NULL, 'W'},
+    {"check", no_argument, NULL, 'C'},          {0}};
 
 static void append(Words *words, const char *word) { words->items[words->count++] = word; }
 
@@ -52,6 +54,10 @@ bool parse_options(Options *options, const Command *commands, int argc, char **a
     case 'j': options->json = optarg; break;
     case 'c': options->csv = optarg; break;
     case 'w': options->warn = true; break;
+    case 'k': options->kernel = optarg; break;
+    case 'b': options->baseline = optarg; break;
+    case 'W': options->where = true; break;
+    case 'C': options->check = true; break;
     case 'h': options->help = true; break;
     case 'V': options->version = true; break;
     case ':': return fail(BAD_INPUT, "%s needs a value", argv[optind - 1]);
@@ -83,6 +89,11 @@ void print_help(FILE *file, const Command *commands) {
         "  --json FILE                 write the report as JSON; with -, print that alone\n"
         "  --csv FILE                  write a table as CSV; with -, print that alone\n"
         "  --warn                      print only a warning for each kernel that spills\n"
+        "  --kernel PATTERN            list only the kernels whose names match\n"
+        "  --where                     show where spills are, and where most registers are live\n"
+        "  --check                     exit with 1 if a kernel spills or uses scratch\n"
+        "  --baseline FILE             show what changed since FILE; exit with 1 if a kernel got "
+        "worse\n"
         "  --help, --version\n"
         "\nExit codes: 0 done and verified, 1 a check failed, 2 bad command line or deck, 3 the "
         "machine failed.\n"

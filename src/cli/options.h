@@ -25,8 +25,8 @@ typedef struct {
 struct Options {
   const Command *command;
   Words files, sets, varies;
-  const char *json, *csv;
-  bool warn, help, version;
+  const char *json, *csv, *kernel, *baseline;
+  bool warn, where, check, help, version;
 };
 
 // commands[0] is the one that needs no name.

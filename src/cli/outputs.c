@@ -18,6 +18,8 @@ bool check_report_files(const Options *options) {
     for (int file = 0; file < options->files.count; file++)
       if (!is_dash(options->files.items[file]) && same_file(outputs[n], options->files.items[file]))
         return fail(BAD_INPUT, "%s is an input, and would be overwritten", outputs[n]);
+    if (options->baseline && same_file(outputs[n], options->baseline))
+      return fail(BAD_INPUT, "%s is the baseline, and would be overwritten", outputs[n]);
     if (!output_possible(outputs[n])) return false;
   }
   return true;

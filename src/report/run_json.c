@@ -2,7 +2,7 @@
 #include "base/json.h"
 #include "bench/apply.h"
 #include "report/build.h"
-#include "resources/resources.h"
+#include "resources/own.h"
 #include "stencil/stream.h"
 
 // As SW4CK counts its own formulation.

@@ -7,8 +7,9 @@
 
 // Of five classic kernels, the worst figure stands for the row.
 static void add_resources(json_t *row, const json_t *report) {
-  const char *fields[] = {"registers",   "agprs",         "sgprs",        "spills",   "spill_unit",
-                          "sgpr_spills", "scratch_bytes", "shared_bytes", "occupancy"};
+  const char *fields[] = {"registers",  "agprs",       "sgprs",         "spills",
+                          "spill_unit", "sgpr_spills", "scratch_bytes", "shared_bytes",
+                          "occupancy",  "agpr_spills"};
   const json_t *kernels = json_object_get(json_object_get(report, "timing"), "kernels");
   put(row, "kernel",
       json_pack("s?", json_string_value(json_object_get(json_array_get(kernels, 0), "name"))));
@@ -69,7 +70,9 @@ void print_sweep(FILE *file, const json_t *report) {
                                    {"median_ms", "ms", 4},
                                    {"stream_ms", "floor ms", 4},
                                    {"gb_per_second", "GB/s", 1},
-                                   RESOURCE_COLUMNS,
+                                   REGISTER_COLUMNS,
+                                   SPILL_COLUMNS,
+                                   OCCUPANCY_COLUMNS,
                                    {"kernel", "kernel", 0},
                                    {"seismograms", "seismograms", 0},
                                    {"snapshots", "snapshots", 0},
@@ -82,5 +85,7 @@ void print_sweep(FILE *file, const json_t *report) {
     columns[n] = (Column){name, name, -1};
   }
   memcpy(columns + json_array_size(varied), results, sizeof results);
-  print_table(file, json_object_get(report, "rows"), columns);
+  json_t *rows = with_spills_by_unit(json_object_get(report, "rows"));
+  print_table(file, rows, columns);
+  json_decref(rows);
 }

@@ -39,15 +39,17 @@ static void print_problem(FILE *file, const json_t *report) {
 }
 
 static void print_kernels(FILE *file, const json_t *report) {
-  static const Column columns[] = {
-      {"name", "kernel", 0}, {"median_ms", "ms", 4}, RESOURCE_COLUMNS, {0}};
+  static const Column columns[] = {{"name", "kernel", 0}, {"median_ms", "ms", 4}, REGISTER_COLUMNS,
+                                   SPILL_COLUMNS,         OCCUPANCY_COLUMNS,      {0}};
   json_t *kernels = json_deep_copy(json_object_get(json_object_get(report, "timing"), "kernels")),
          *kernel;
   size_t n;
   json_array_foreach(kernels, n, kernel) {
     json_object_update(kernel, json_object_get(kernel, "resources"));
   }
-  print_table(file, kernels, columns);
+  json_t *rows = with_spills_by_unit(kernels);
+  print_table(file, rows, columns);
+  json_decref(rows);
   fputc('\n', file);
   json_array_foreach(kernels, n, kernel) {
     if (number_in(kernel, "number") > 0)

@@ -1,2 +1,2 @@
-// For builds that no GPU compiler has seen.
-const char compiler_log[] = "";
+// The emulator's kernels have no registers to report.
+const char embedded_resources[] = "\n";

@@ -1,7 +1,7 @@
 """The figures embedded in a HIP or CUDA build. These need its compiler, and no GPU."""
 
+import json
 import re
-import struct
 from pathlib import Path
 
 import pytest
@@ -19,6 +19,7 @@ def test_no_kernel_outside_the_study_shapes_spills(arch):
     assert {row["variant"] for row in rows} == {"fused", "classic", "sample", None}
     for row in rows:
         assert (row["spills"], row["sgpr_spills"] or 0, row["scratch_bytes"]) == (0, 0, 0), row
+        assert not row["agpr_spills"], row
         assert not AMD or (row["shared_bytes"] <= 65536 and row["occupancy"] >= 1), row
 
 
@@ -33,55 +34,25 @@ def test_a_kernel_forced_to_spill_is_reported():
     )
 
 
-def code_objects():
-    """Each entry of clang's offload bundles in the program: its architecture and its bytes."""
-    binary = PROGRAM.read_bytes()
-    for bundle in re.finditer(b"__CLANG_OFFLOAD_BUNDLE__", binary):
-        at = bundle.end() + 8
-        for _ in range(struct.unpack_from("<Q", binary, bundle.end())[0]):
-            offset, size, length = struct.unpack_from("<QQQ", binary, at)
-            at += 24 + length
-            if size:
-                yield (
-                    binary[at - length : at].decode().split("--")[-1],
-                    binary[bundle.start() + offset :][:size],
-                )
+def test_the_embedded_figures_are_those_of_the_program():
+    found = report("resources", PROGRAM, "--baseline", save(report("resources")))
+    assert found["matched"] == len(ROWS)
+    assert {change["figure"] for change in found["changes"]} <= {"added", "shared_bytes"}
 
 
-@pytest.mark.skipif(not AMD, reason="CUDA's objects have no such notes")
-def test_figures_are_those_of_the_code_objects():
-    found = {}
-    for arch, content in code_objects():
-        Path("code").write_bytes(content)
-        notes = execute("llvm-readelf-15", "--notes", "code").stdout
-        for entry in notes.split("amdhsa.target")[0].split("\n  - ")[1:]:
-            fields = dict(re.findall(r"^    \.(\w+): +(\S+)$", "    " + entry, re.M))
-            found[fields["name"], arch] = fields
-    assert found.keys() == {(row["kernel"], row["arch"]) for row in ROWS}
-    for row in ROWS:
-        fields = found[row["kernel"], row["arch"]]
-        vector, accumulator = row["registers"], row["agprs"] or 0
-        # The notes give what is allocated, which includes the AGPRs.
-        allocated = (
-            max(vector, accumulator)
-            if row["arch"] in ("gfx906", "gfx908") or not accumulator
-            else -(-vector // 4) * 4 + accumulator
-        )
-        names = (
-            "vgpr_count",
-            "sgpr_count",
-            "vgpr_spill_count",
-            "sgpr_spill_count",
-            "private_segment_fixed_size",
-        )
-        assert [int(fields[name]) for name in names] == [
-            allocated,
-            row["sgprs"],
-            row["spills"],
-            row["sgpr_spills"],
-            row["scratch_bytes"],
-        ], row
-        assert int(fields.get("agpr_count", 0)) == accumulator
+def save(content):
+    Path("own.json").write_text(json.dumps(content))
+    return "own.json"
+
+
+@pytest.mark.skipif("gfx908" not in ARCHITECTURES, reason="only MI100 hides spills so")
+def test_values_parked_in_agprs_are_warned_of():
+    assert re.search("16x8_cached_b3 .* to AGPRs.* gfx908", sw4ck("resources", "--warn").stderr)
+
+
+def test_our_own_spills_have_source_lines():
+    sites = report("resources", "--where", "--kernel", SPILLING)["sites"]
+    assert any(site["line"] and site["source"].endswith("classic.hip") for site in sites)
 
 
 def test_the_library_exports_only_its_interface():

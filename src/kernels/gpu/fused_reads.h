@@ -56,17 +56,19 @@ DEVICE void read_closure_planes(Vec u[CLOSURE_REACH], const March<T> &m, const C
 }
 
 template <class T> DEVICE Point read_point(const March<T> &m, const Column &c, int n) {
-  if (T::CARRIED) {
+  if constexpr (T::CARRIED) {
     Stretching s =
         &c == &m.own ? Stretching{c.sx, c.sy} : m.shared.rim_stretch[min_int(m.thread, T::RIM)];
     return make_point(c.incoming, s.sx, s.sy, m.segment.direction);
+  } else {
+    double v[MEDIUM_COMPONENTS];
+    UNROLL
+    for (int f = 0; f < MEDIUM_COMPONENTS; f++)
+      v[f] = T::IN_SHARED
+                 ? m.shared.media[f][c.cell + box_shift(m, MU + f, n)]
+                 : in_global(m.arrays.medium[f])[c.at + clamp_source(m.segment, n) * m.step];
+    return make_point(Medium{v[0], v[1], v[2], v[3], v[4], v[5]}, c.sx, c.sy, m.segment.direction);
   }
-  double v[MEDIUM_COMPONENTS];
-  UNROLL
-  for (int f = 0; f < MEDIUM_COMPONENTS; f++)
-    v[f] = T::IN_SHARED ? m.shared.media[f][c.cell + box_shift(m, MU + f, n)]
-                        : in_global(m.arrays.medium[f])[c.at + clamp_source(m.segment, n) * m.step];
-  return make_point(Medium{v[0], v[1], v[2], v[3], v[4], v[5]}, c.sx, c.sy, m.segment.direction);
 }
 
 template <class T> DEVICE const double *jacobian_of(const March<T> &m, int n) {

@@ -1,0 +1,23 @@
+# Makes embedded_resources.c, from which the program knows its own kernels' registers and spills.
+
+set(records "")
+if(ENABLE_HIP)
+  # The figures are read from linked code, since with -fgpu-rdc objects have none.
+  add_library(linked_gpu_code MODULE ${gpu_objects})
+  set_target_properties(linked_gpu_code PROPERTIES LINKER_LANGUAGE HIP)
+  add_library(program_parts STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:program_objects>)
+  add_executable(tabulate cmake/tabulate.c)
+  target_link_libraries(tabulate PRIVATE program_parts PkgConfig::PLUMBING stdc++ m)
+  set(records ${PROJECT_BINARY_DIR}/own_resources.json)
+  add_custom_command(OUTPUT ${records} DEPENDS tabulate linked_gpu_code VERBATIM
+    COMMAND ${CMAKE_COMMAND} -E env SW4CK_TOOLS=${LLVM_TOOLS} $<TARGET_FILE:tabulate>
+      $<TARGET_FILE:linked_gpu_code> ${records})
+  set(suffix "")
+elseif(ENABLE_CUDA)
+  # Only ptxas counts spills; record-resources.sh keeps what it says beside each object.
+  set(records ${gpu_objects})
+  set(suffix .resources)
+endif()
+add_custom_command(OUTPUT embedded_resources.c DEPENDS ${records} cmake/EmbedResources.cmake VERBATIM
+  COMMAND ${CMAKE_COMMAND} "-DRECORDS=${records}" -DSUFFIX=${suffix} -DOUTPUT=embedded_resources.c
+    -P ${CMAKE_CURRENT_LIST_DIR}/EmbedResources.cmake)

@@ -1,0 +1,60 @@
+#include "base/failure.h"
+#include "resources/binaries/device_code.h"
+#include "resources/binaries/tools.h"
+#include "resources/code/nvidia_listing.h"
+#include "resources/names.h"
+#include "resources/readers/text.h"
+#include "resources/scan.h"
+#include <glob.h>
+#include <sys/stat.h>
+
+static void read_figures(Findings *findings, const char *path) {
+  FILE *text = run_tool(findings->file, "cuobjdump", "--dump-resource-usage", path);
+  if (text) read_resource_text(findings, text);
+  tool_succeeded(text);
+}
+
+static void read_instructions(Findings *findings, const char *path, int first) {
+  FILE *lines =
+      run_tool(findings->file, "nvdisasm", "--print-code", "--print-line-info-inline", path);
+  FILE *live =
+      run_tool(findings->file, "nvdisasm", "--print-code", "--life-range-mode", "count", path);
+  Listing listing = start_listing(findings);
+  if (lines && live) read_nvidia_listing(&listing, lines, live);
+  finish_listing(&listing, first);
+  tool_succeeded(lines);
+  tool_succeeded(live);
+}
+
+void read_cubin(Findings *findings, const char *path, const char *arch) {
+  int first = findings->usages.count;
+  bool is_wanted = false;
+  read_figures(findings, path);
+  for (int n = first; n < findings->usages.count; n++) {
+    copy_arch(findings->usages.items[n]->arch, arch);
+    is_wanted |= name_matches(findings->pattern, findings->usages.items[n]->symbol);
+  }
+  if (findings->sites && is_wanted) read_instructions(findings, path, first);
+}
+
+// cuobjdump names what it extracts NAME.sm_90.cubin.
+void read_nvidia_container(Findings *findings, const char *path) {
+  if (!findings->sites) {
+    read_figures(findings, path);
+    return;
+  }
+  char *folder = new_scratch_path(), *pattern = new_text("%s/*.cubin", folder);
+  mkdir(folder, S_IRWXU);
+  const char *words[] = {"cuobjdump", "--extract-elf", "all", path, NULL};
+  glob_t cubins = {0};
+  if (tool_succeeded(run_tool_with((ToolCall){.subject = findings->file, .folder = folder}, words)))
+    glob(pattern, 0, NULL, &cubins);
+  for (size_t n = 0; n < cubins.gl_pathc && !failure.code; n++) {
+    const char *arch = "";
+    for (const char *at = cubins.gl_pathv[n]; (at = strstr(at, ".sm_")); at++) arch = at + 1;
+    read_cubin(findings, cubins.gl_pathv[n], arch);
+  }
+  globfree(&cubins);
+  free(pattern);
+  free(folder);
+}

@@ -1,0 +1,123 @@
+#include "resources/binaries/tools.h"
+#include "base/failure.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <glob.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static char *scratch_folder;
+
+char *new_scratch_path(void) {
+  static int count;
+  if (!scratch_folder) {
+    scratch_folder = new_text("%s/sw4ck-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : P_tmpdir);
+    if (!mkdtemp(scratch_folder)) fail(MACHINE_FAILED, "%s: %s", scratch_folder, strerror(errno));
+  }
+  return new_text("%s/%d", scratch_folder, ++count);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
+  (void)status;
+  (void)type;
+  (void)walk;
+  return remove(path);
+}
+
+void remove_scratch_files(void) {
+  if (scratch_folder) nftw(scratch_folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+  free(scratch_folder);
+  scratch_folder = NULL;
+}
+
+// The match with the highest version, or NULL.
+static char *newest_in(const char *folders, const char *below, const char *name) {
+  if (!folders) return NULL;
+  char *pattern = new_text("%s%s/%s", folders, below, name), *newest = NULL;
+  glob_t found = {0};
+  glob(pattern, 0, NULL, &found);
+  for (size_t n = 0; n < found.gl_pathc; n++)
+    if (!newest || strverscmp(found.gl_pathv[n], newest) > 0) newest = found.gl_pathv[n];
+  newest = newest ? new_text("%s", newest) : NULL;
+  globfree(&found);
+  free(pattern);
+  return newest;
+}
+
+// LLVM's programs are seldom on PATH, and an old one there cannot read new code.
+static char *path_of_tool(const char *name) {
+  const char *places[][2] = {{getenv("SW4CK_TOOLS"), ""},   {getenv("ROCM_PATH"), "/llvm/bin"},
+                             {getenv("CUDA_HOME"), "/bin"}, {"/opt/rocm", "/llvm/bin"},
+                             {"/usr/lib/llvm-*", "/bin"},   {"/usr/local/cuda", "/bin"}};
+  for (int n = 0; n < COUNT_OF(places); n++) {
+    char *path = newest_in(places[n][0], places[n][1], name);
+    if (path) return path;
+  }
+  return new_text("%s", name);
+}
+
+static const char *source_of(const char *name) {
+  if (strcmp(name, "cuobjdump") == 0 || strcmp(name, "nvdisasm") == 0) return "the CUDA toolkit";
+  return strchr(name, '-') ? "ROCm or LLVM" : "binutils";
+}
+
+static FILE *scratch_stream(void) {
+  char *path = new_scratch_path();
+  FILE *stream = fopen(path, "w+e");
+  if (!stream) fail(MACHINE_FAILED, "%s: %s", path, strerror(errno));
+  unlink(path);
+  free(path);
+  return stream;
+}
+
+static void run_into(ToolCall call, const char *const *words, FILE *output, FILE *errors) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, call.input ? call.input : "/dev/null",
+                                   O_RDONLY, 0);
+  posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, fileno(errors), STDERR_FILENO);
+  if (call.folder) posix_spawn_file_actions_addchdir_np(&actions, call.folder);
+  char *path = path_of_tool(words[0]), message[256] = "";
+  pid_t child;
+  int status = 0, error = posix_spawnp(&child, path, &actions, NULL, (char *const *)words, environ);
+  if (error)
+    fail(MACHINE_FAILED,
+         "%s: reading it needs %s, from %s: %s. Put its folder on PATH or in SW4CK_TOOLS",
+         call.subject, words[0], source_of(words[0]), strerror(error));
+  else if (waitpid(child, &status, 0) < 0 || status != 0) {
+    rewind(errors);
+    if (fgets(message, sizeof message, errors)) message[strcspn(message, "\n")] = 0;
+    fail(BAD_INPUT, "%s: %s cannot read it; the file is damaged, or newer than that program: %s",
+         call.subject, path, message);
+  }
+  posix_spawn_file_actions_destroy(&actions);
+  free(path);
+}
+
+FILE *run_tool_with(ToolCall call, const char *const *words) {
+  FILE *output = scratch_stream(), *errors = scratch_stream();
+  if (!failure.code) run_into(call, words, output, errors);
+  if (errors) fclose(errors);
+  if (output && failure.code) fclose(output);
+  if (failure.code) return NULL;
+  rewind(output);
+  return output;
+}
+
+bool tool_succeeded(FILE *output) { return output && fclose(output) == 0; }
+
+Texts lines_of(FILE *output) {
+  Texts lines = {0};
+  char *line = NULL;
+  size_t room = 0;
+  while (output && getline(&line, &room, output) > 0)
+    add_text(&lines, "%.*s", (int)strcspn(line, "\n"), line);
+  free(line);
+  tool_succeeded(output);
+  return lines;
+}

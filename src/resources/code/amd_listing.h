@@ -1,0 +1,10 @@
+// AMDGPU machine code as text. Each function takes one line.
+#pragma once
+
+#include "resources/code/listing.h"
+
+// Of the compiler's assembly.
+void read_assembly_line(Listing *listing, const char *arch, const char *line);
+
+// Of llvm-objdump --disassemble.
+void read_disassembly_line(Listing *listing, const char *arch, const char *line);

@@ -1,0 +1,68 @@
+#include "resources/names.h"
+#include "base/texts.h"
+#include <fnmatch.h>
+#include <regex.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the C++ runtime's, which has no C header
+char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
+
+// Compilers append marks such as $1 and .intern.HASH, which differ between builds.
+char *readable_name(const char *symbol) {
+  if (strncmp(symbol, "_Z", 2) != 0) return new_text("%s", symbol);
+  char *bare = new_text("%.*s", (int)strcspn(symbol, "."), symbol), *mark = strrchr(bare, '$');
+  if (mark && mark[1] && !mark[1 + strspn(mark + 1, "0123456789")]) *mark = 0;
+  char *readable = __cxa_demangle(bare, NULL, NULL, NULL);
+  free(bare);
+  return readable ? readable : new_text("%s", symbol);
+}
+
+static void drop_parameters(char *name) {
+  char *to = name;
+  int depth = 0;
+  for (const char *from = name; *from; from++) {
+    // A cast, as in (Kind)2, goes too.
+    depth += *from == '(';
+    if (depth == 0) *to++ = *from;
+    depth -= *from == ')' && depth > 0;
+  }
+  *to = 0;
+}
+
+// Names that lose their middle keep apart by a mark made from the whole.
+static unsigned mark_of(const char *name) {
+  uint32_t hash = 0;
+  for (; *name; name++) hash = (hash + (unsigned char)*name) * 2654435761U;
+  return hash >> 16;
+}
+
+char *name_within(const char *name, int columns) {
+  if ((int)strlen(name) <= columns) return new_text("%s", name);
+  char *bare = new_text("%s", strncmp(name, "void ", 5) == 0 ? name + 5 : name);
+  drop_parameters(bare);
+  int length = (int)strlen(bare), room = columns - (int)strlen(" #0000"), tail = room / 4;
+  char *text = length <= room ? new_text("%s #%04x", bare, mark_of(name))
+                              : new_text("%.*s..%s #%04x", room - tail - 2, bare,
+                                         bare + length - tail, mark_of(name));
+  free(bare);
+  return text;
+}
+
+static bool text_matches(const char *pattern, const char *text) {
+  if (strstr(text, pattern) || fnmatch(pattern, text, 0) == 0) return true;
+  regex_t expression;
+  if (regcomp(&expression, pattern, REG_EXTENDED | REG_NOSUB) != 0) return false;
+  bool matches = regexec(&expression, text, 0, NULL, 0) == 0;
+  regfree(&expression);
+  return matches;
+}
+
+bool name_matches(const char *pattern, const char *symbol) {
+  if (!pattern || text_matches(pattern, symbol)) return true;
+  char *name = readable_name(symbol);
+  bool matches = text_matches(pattern, name);
+  free(name);
+  return matches;
+}

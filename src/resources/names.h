@@ -1,0 +1,12 @@
+// Kernels' names, as people read and choose them.
+#pragma once
+
+#include <stdbool.h>
+
+// Each is to be freed.
+char *readable_name(const char *symbol);
+char *name_within(const char *name, int columns);
+
+// Whether the pattern is part of the symbol or of its readable name, or matches either as a regular
+// expression or a shell's pattern. NULL matches all.
+bool name_matches(const char *pattern, const char *symbol);

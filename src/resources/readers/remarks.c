@@ -1,0 +1,144 @@
+#include "resources/readers/remarks.h"
+#include "base/json.h"
+#include "resources/scan.h"
+
+static const char SUFFIX[] = "[-Rpass-analysis=kernel-resource-usage]";
+static const Figure OCCUPANCY = FIGURE_COUNT;
+
+static const Label labels[] = {{"VGPRs:", REGISTERS},
+                               {"AGPRs:", AGPRS},
+                               {"SGPRs:", SGPRS},
+                               {"TotalSGPRs:", SGPRS},
+                               {"VGPRs Spill:", SPILLS},
+                               {"SGPRs Spill:", SGPR_SPILLS},
+                               {"ScratchSize [bytes/lane]:", SCRATCH_BYTES},
+                               {"ScratchSize [bytes/thread]:", SCRATCH_BYTES},
+                               {"LDS Size [bytes/block]:", SHARED_BYTES},
+                               {"Occupancy [waves/SIMD]:", FIGURE_COUNT},
+                               {0}};
+
+Remarks start_remarks(Findings *findings) {
+  return (Remarks){.findings = findings,
+                   .at_location = json_object(),
+                   .unfinished = json_object(),
+                   .first_usage = findings->usages.count};
+}
+
+// Remarks do not name their architecture; the commands that -v prints between them do, unless two
+// compilations print at once. Each compilation ends with the host's command.
+static void read_command(Remarks *r, const char *line) {
+  const char *cpu = after_any(line, " -target-cpu "), *name = after_any(line, " -main-file-name ");
+  if (!cpu) return;
+  char *file = symbol_at(name ? name : "");
+  bool is_device = after(cpu, "gfx");
+  r->commands_interleave |= is_device && r->compiled_file && strcmp(file, r->compiled_file) != 0;
+  free(r->compiled_file);
+  r->compiled_file = is_device ? file : NULL;
+  copy_arch(r->arch, is_device ? cpu : "");
+  if (!is_device) free(file);
+}
+
+static json_int_t count_unfinished(Remarks *r, const char *location, int change) {
+  json_int_t count = json_integer_value(json_object_get(r->unfinished, location)) + change;
+  json_object_set_new_nocheck(r->unfinished, location, json_integer(count < 0 ? 0 : count));
+  return count;
+}
+
+// Instances of a template share their place, so two that are open at once cannot be told apart.
+static void start_kernel(Remarks *r, const char *location, const char *name) {
+  Usage *earlier = recall(r->at_location, location);
+  Usage *usage = new_usage(r->findings, symbol_at(name), r->arch, false);
+  if (count_unfinished(r, location, 1) > 1 && earlier)
+    earlier->is_tangled = usage->is_tangled = true;
+  remember(r->at_location, location, usage);
+}
+
+// The spills come last but for a kernel's LDS.
+static void take_figure(Remarks *r, const char *location, Figure figure, int value) {
+  Usage *usage = recall(r->at_location, location);
+  if (figure == SPILLS) count_unfinished(r, location, -1);
+  if (!usage) {
+    r->torn_lines++;
+    return;
+  }
+  bool is_finished = usage->figures[SPILLS] != UNKNOWN;
+  bool is_known =
+      figure == OCCUPANCY ? !isnan(usage->stated_occupancy) : usage->figures[figure] != UNKNOWN;
+  if (is_finished && (is_known || figure != SHARED_BYTES))
+    r->torn_lines += !usage->is_tangled; // of a kernel whose name was lost
+  else if (is_known || (figure == SHARED_BYTES && !is_finished))
+    usage->is_tangled = true;
+  else if (figure == OCCUPANCY)
+    usage->stated_occupancy = value;
+  else
+    usage->figures[figure] = value;
+  // Before clang 19, device functions have remarks too, of zeros.
+  usage->is_function = usage->stated_occupancy == 0 && usage->figures[SHARED_BYTES] == UNKNOWN;
+}
+
+static bool ends_after_word(const char *text) {
+  const char *rest = skip_blanks(text + strcspn(text, " \t"));
+  return !*rest || (after(rest, SUFFIX) && !*after(rest, SUFFIX));
+}
+
+// FILE:LINE:COLUMN stands before "remark:", or after it, or both. Gives the text after them.
+static const char *split_location(const char *line, char **location) {
+  const char *word = strstr(line, "remark:"), *text = after(word, "remark:");
+  const char *end = word, *start = word;
+  while (start > line && start[-1] == ' ') start--;
+  while (start > line && start[-1] != ' ') start--; // past a time stamp or a job's prefix
+  for (const char *colon = text; (colon = strstr(colon, ": ")); colon++)
+    if (colon > text && isdigit((unsigned char)colon[-1])) {
+      start = text;
+      end = colon;
+      text = after(colon, ":");
+      break;
+    }
+  *location = new_text("%.*s", (int)(end - start), start);
+  return text;
+}
+
+void read_remark(Remarks *r, const char *line) {
+  read_command(r, line);
+  bool is_ours = strstr(line, SUFFIX);
+  if (!strstr(line, "remark:")) {
+    r->torn_lines += is_ours;
+    return;
+  }
+  char *location;
+  const char *text = split_location(line, &location), *name = after(text, "Function Name:");
+  if (!name) name = after(text, "Kernel Name:");
+  const Label *label = label_at(labels, text);
+  const char *value = label ? after(text, label->text) : name;
+  bool is_whole = value && ends_after_word(value) && !strstr(text, "remark:") &&
+                  (!label || strspn(value, "0123456789") == strcspn(value, " \t"));
+  if (is_whole && label)
+    take_figure(r, location, label->figure, figure_at(value));
+  else if (is_whole)
+    start_kernel(r, location, name);
+  else if (value || (is_ours && !after(text, "Dynamic Stack:")))
+    r->torn_lines++;
+  free(location);
+}
+
+void finish_remarks(Remarks *r) {
+  Findings *findings = r->findings;
+  bool has_remarks = json_object_size(r->at_location) > 0;
+  for (int n = r->first_usage; has_remarks && r->commands_interleave && n < findings->usages.count;
+       n++)
+    if (!findings->usages.items[n]->is_nvidia) findings->usages.items[n]->arch[0] = 0;
+  if (has_remarks && r->commands_interleave)
+    note_file(findings,
+              "the commands of a parallel build interleave, so architectures are not known");
+  if (r->torn_lines) {
+    char *note = new_text("%d remarks are torn or belong to no kernel, as happens in a parallel "
+                          "build; give the object files, or build with make -O or Ninja",
+                          r->torn_lines);
+    note_file(findings, note);
+    free(note);
+    findings->doubts += r->torn_lines;
+  }
+  json_decref(r->at_location);
+  json_decref(r->unfinished);
+  free(r->compiled_file);
+}
