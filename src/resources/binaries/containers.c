@@ -12,7 +12,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_TEXT_MEGABYTES = 1024, BUNDLE_ALIGNMENT = 4096, MOST_NESTING = 4 };
+enum { MOST_TEXT_MEGABYTES = 1024, BUNDLE_ALIGNMENT = 4096, MOST_NESTING = 4, MOST_TARGETS = 1024 };
+static const char BUNDLE_MAGIC[] = "__CLANG_OFFLOAD_BUNDLE__";
 
 // Some bytes, and if they are all of a file, its absolute path.
 typedef struct {
@@ -30,7 +31,7 @@ static bool starts_with(Content content, const char *magic) {
 }
 
 static bool is_bundle(Content content) {
-  return starts_with(content, "__CLANG_OFFLOAD_BUNDLE__") || starts_with(content, "CCOB");
+  return starts_with(content, BUNDLE_MAGIC) || starts_with(content, "CCOB");
 }
 
 static Content part_of(Content whole, size_t offset, size_t size) {
@@ -53,7 +54,47 @@ static bool is_amd_code(const char *path) {
   return is_whole && header.e_machine == EM_AMDGPU;
 }
 
-static void read_bundle(Findings *findings, const char *path) {
+static void read_codes(Findings *findings, const Texts *codes) {
+  if (!failure.code && codes->count && !is_amd_code(codes->items[0]))
+    note_bitcode(findings);
+  else if (!failure.code)
+    read_amd_code_objects(findings, codes);
+  for (int n = 0; n < codes->count; n++) unlink(codes->items[n]);
+}
+
+static char *saved_copy(Content content) {
+  char *copy = new_scratch_path();
+  FILE *file = fopen(copy, "wbe");
+  bool is_written = file && fwrite(content.bytes, 1, content.size, file) == content.size;
+  if (!tool_succeeded(file) || !is_written) fail(MACHINE_FAILED, "%s: %s", copy, strerror(errno));
+  return copy;
+}
+
+// A newer clang-offload-bundler refuses the names in older bundles, so this reads their table.
+static void read_plain_bundle(Findings *findings, Content bundle) {
+  struct {
+    uint64_t offset, size, name_length;
+  } entry;
+  uint64_t count = 0;
+  Content rest = part_of(bundle, strlen(BUNDLE_MAGIC), SIZE_MAX);
+  memcpy(&count, rest.bytes, rest.size < sizeof count ? 0 : sizeof count);
+  rest = part_of(rest, sizeof count, SIZE_MAX);
+  Texts codes = {0};
+  for (; count > 0 && count <= MOST_TARGETS && rest.size >= sizeof entry; count--) {
+    memcpy(&entry, rest.bytes, sizeof entry);
+    Content name = part_of(rest, sizeof entry, entry.name_length),
+            code = part_of(bundle, entry.offset, entry.size);
+    if (code.size < entry.size) break;
+    if (memmem(name.bytes, name.size, "amdgcn", strlen("amdgcn")))
+      append_text(&codes, saved_copy(code));
+    rest = part_of(rest, sizeof entry + name.size, SIZE_MAX);
+  }
+  if (count > 0) fail(BAD_INPUT, "%s: a bundle of GPU code in it is damaged", findings->file);
+  read_codes(findings, &codes);
+  free_texts(&codes);
+}
+
+static void read_compressed_bundle(Findings *findings, const char *path) {
   Texts targets = lines_of(
       run_tool(findings->file, "clang-offload-bundler", "-type=o", "-list", "-input", path));
   Texts words = {0}, codes = {0};
@@ -66,14 +107,10 @@ static void read_bundle(Findings *findings, const char *path) {
     add_text(&words, "-output=%s", codes.items[codes.count - 1]);
   }
   append_text(&words, NULL);
-  if (codes.count && tool_succeeded(run_tool_with((ToolCall){.subject = findings->file},
-                                                  (const char *const *)words.items))) {
-    if (is_amd_code(codes.items[0]))
-      read_amd_code_objects(findings, &codes);
-    else
-      note_bitcode(findings);
-  }
-  for (int n = 0; n < codes.count; n++) unlink(codes.items[n]);
+  if (codes.count)
+    tool_succeeded(
+        run_tool_with((ToolCall){.subject = findings->file}, (const char *const *)words.items));
+  read_codes(findings, &codes);
   free_texts(&targets);
   free_texts(&words);
   free_texts(&codes);
@@ -159,19 +196,16 @@ static void read_plain_text(Findings *findings, Content text) {
 }
 
 static void read_content(Findings *findings, Content content) {
-  char *copy = content.path ? NULL : new_scratch_path();
-  if (copy) {
-    FILE *file = fopen(copy, "wbe");
-    bool is_written = file && fwrite(content.bytes, 1, content.size, file) == content.size;
-    if (!tool_succeeded(file) || !is_written) fail(MACHINE_FAILED, "%s: %s", copy, strerror(errno));
-    content.path = copy;
-  }
+  char *copy = content.path || starts_with(content, BUNDLE_MAGIC) ? NULL : saved_copy(content);
+  if (copy) content.path = copy;
   if (content.nesting > MOST_NESTING)
     fail(BAD_INPUT, "%s: archives are nested too deeply", findings->file);
   else if (starts_with(content, ELFMAG))
     read_elf(findings, content);
+  else if (starts_with(content, BUNDLE_MAGIC))
+    read_plain_bundle(findings, content);
   else if (is_bundle(content))
-    read_bundle(findings, content.path);
+    read_compressed_bundle(findings, content.path);
   else if (starts_with(content, "!<arch>\n"))
     read_archive(findings, content);
   else if (starts_with(content, "!<thin>\n"))

@@ -134,7 +134,8 @@ void read_disassembly_line(Listing *listing, const char *arch, const char *line)
   const char *symbol = isxdigit((unsigned char)*line) ? after_any(line, " <") : NULL;
   if (symbol) {
     close_routine(listing, true);
-    open_routine(listing, new_text("%.*s", (int)strcspn(symbol, ">"), symbol), arch);
+    // Padding before the first routine goes by the section's name.
+    if (*symbol != '.') open_routine(listing, new_text("%.*s", (int)strcspn(symbol, ">"), symbol), arch);
   }
   const char *text = skip_blanks(line), *comment = strstr(text, "//");
   if (symbol || !comment || !listing->is_open) return;
