@@ -30,6 +30,7 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${HOST_FLAGS};-Wall;-Wextra>"
 include(cmake/Gpu.cmake)
 include(cmake/Kernels.cmake)
 include(cmake/Library.cmake)
+include(cmake/Adapter.cmake)
 if(ENABLE_PROGRAM)
   include(cmake/Program.cmake)
 endif()

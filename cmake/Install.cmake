@@ -25,6 +25,18 @@ Libs: -L${prefix}/@CMAKE_INSTALL_LIBDIR@ -lsw4ck @dependencies@
 ]])
 install(FILES ${PROJECT_BINARY_DIR}/sw4ck.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
+install(TARGETS adapter)
+string(JOIN " " adapter_flags ${ADAPTER_WRAPS} -lsw4ck-sw4 ${OpenMP_C_LIBRARIES} -lm)
+file(CONFIGURE OUTPUT sw4ck-sw4.pc @ONLY CONTENT [[
+prefix=${pcfiledir}/@to_prefix@
+
+Name: sw4ck-sw4
+Description: Puts sw4ck's kernels in the place of SW4's, when added to its link flags
+Version: @PROJECT_VERSION@
+Libs: -L${prefix}/@CMAKE_INSTALL_LIBDIR@ @adapter_flags@
+]])
+install(FILES ${PROJECT_BINARY_DIR}/sw4ck-sw4.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
 if(ENABLE_PROGRAM)
   set_target_properties(sw4ck PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS sw4ck)

@@ -1,4 +1,5 @@
-/* libsw4ck: SW4's 4th-order elastic operator L on a curvilinear grid, applied to your own arrays.
+/* libsw4ck: SW4's 4th-order elastic operator L on a curvilinear or a Cartesian grid, applied
+ * to your own arrays.
  *
  * No call prints, exits or keeps state. Threads may call at once, each with its own lu. */
 #ifndef SW4CK_H
@@ -18,7 +19,9 @@ typedef enum {
   SW4CK_BAD_UPDATE,
   SW4CK_OUT_OF_MEMORY,
   SW4CK_NO_GPU_SUPPORT,
-  SW4CK_DEVICE_ERROR
+  SW4CK_DEVICE_ERROR,
+  SW4CK_BAD_SPACING,
+  SW4CK_BAD_WINDOW
 } sw4ck_status;
 
 typedef enum {
@@ -61,6 +64,42 @@ SW4CK_API sw4ck_status sw4ck_apply_host(const sw4ck_problem *problem);
 /* Arrays on the current device. Queues the work on `stream` (a hipStream_t or cudaStream_t; NULL
  * for the default) and returns. `problem` and its closures may be freed at once. */
 SW4CK_API sw4ck_status sw4ck_apply_device(const sw4ck_problem *problem, void *stream);
+
+/* The same on a Cartesian grid, which needs no metric. */
+typedef struct {
+  sw4ck_bounds stored, computed;
+  const double *u, *mu, *lambda;
+  double spacing;
+  const double *stretch_x, *stretch_y;
+  const double *stretch_z; /* one value for each stored k; none may be 0 */
+  double *lu;
+  sw4ck_update update;
+  const sw4ck_closure *top, *bottom;
+} sw4ck_cartesian_problem;
+
+SW4CK_API sw4ck_status sw4ck_apply_cartesian_host(const sw4ck_cartesian_problem *problem);
+SW4CK_API sw4ck_status sw4ck_apply_cartesian_device(const sw4ck_cartesian_problem *problem,
+                                                    void *stream);
+
+typedef enum { SW4CK_TOP, SW4CK_BOTTOM } sw4ck_side;
+
+/* L u on the first or the last computed plane alone, whose side must have a closure. The problem's
+ * lu then holds just that plane, and its u the planes named here. Those must include the side's
+ * ghost plane and the eight next to it. In i and j, both have the stored bounds. */
+typedef struct {
+  sw4ck_side side;
+  int u_first_k, u_last_k;
+} sw4ck_window;
+
+SW4CK_API sw4ck_status sw4ck_apply_window_host(const sw4ck_problem *problem,
+                                               const sw4ck_window *window);
+SW4CK_API sw4ck_status sw4ck_apply_window_device(const sw4ck_problem *problem,
+                                                 const sw4ck_window *window, void *stream);
+SW4CK_API sw4ck_status sw4ck_apply_cartesian_window_host(const sw4ck_cartesian_problem *problem,
+                                                         const sw4ck_window *window);
+SW4CK_API sw4ck_status sw4ck_apply_cartesian_window_device(const sw4ck_cartesian_problem *problem,
+                                                           const sw4ck_window *window,
+                                                           void *stream);
 
 /* A sentence that describes the status. */
 SW4CK_API const char *sw4ck_status_text(sw4ck_status status);

@@ -18,6 +18,8 @@ static double allowed_leftover(const Run *run) {
   for (int k = 0; k < min_int(op->nz, CLOSURE_PLANES); k++)
     weight = fmax(weight,
                   fmax(reference_weight(&problem, k), reference_weight(&problem, op->nz - 1 - k)));
+  if (op->geometry == CARTESIAN)
+    return TOLERANCE * (weight * 27 * pow(most, 4) * op->over_cell_area + most);
   return TOLERANCE * weight * 3 * most * metric * metric * LARGEST_NOISE_INVERSE;
 }
 

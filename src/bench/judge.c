@@ -30,7 +30,7 @@ typedef struct {
   Operands op;
   ReferenceProblem problem;
   Box stored;
-  double sx[BOX_WIDTH + 2 * REACH], sy[BOX_HEIGHT + 2 * REACH];
+  double sx[BOX_WIDTH + 2 * REACH], sy[BOX_HEIGHT + 2 * REACH], sz[PATCH_PLANES];
   double largest_u[PATCH_PLANES], largest_coefficient[PATCH_PLANES];
 } Patch;
 
@@ -47,6 +47,8 @@ ReferenceProblem reference_view(const Run *run, const Operands *op, int first_pl
                             .jacobian = op->jacobian,
                             .sx = op->sx,
                             .sy = op->sy,
+                            .sz = op->geometry == CARTESIAN ? op->sz : NULL,
+                            .spacing = run->recipe.spacing,
                             .row = op->row,
                             .plane = op->plane,
                             .component = op->component,
@@ -56,15 +58,22 @@ ReferenceProblem reference_view(const Run *run, const Operands *op, int first_pl
                             .bottom = closures[BOTTOM]};
 }
 
+// The sum of the sizes of the factors that take derivatives from the grid to space.
+static double size_of_metric(const Operands *op, int i, int j, int k) {
+  double sx = fabs(op->sx[i]), sy = fabs(op->sy[j]);
+  if (op->geometry == CARTESIAN) return sx + sy + fabs(op->sz[k]);
+  const double *m = op->metric + offset_of(op, i, j, k);
+  return fabs(m[0]) * (sx + sy) + fabs(m[op->component]) * sx + fabs(m[2 * op->component]) * sy +
+         fabs(m[3 * op->component]);
+}
+
 static void bound_plane(Patch *patch, int k) {
   const Operands *op = &patch->op;
   double u = 0, coefficient = 0;
   for (int j = -REACH; j < op->ny + REACH; j++)
     for (int i = -REACH; i < op->nx + REACH; i++) {
       ptrdiff_t at = offset_of(op, i, j, k);
-      const double *m = op->metric + at, sx = fabs(op->sx[i]), sy = fabs(op->sy[j]);
-      double metric = fabs(m[0]) * (sx + sy) + fabs(m[op->component]) * sx +
-                      fabs(m[2 * op->component]) * sy + fabs(m[3 * op->component]);
+      double metric = size_of_metric(op, i, j, k);
       for (int c = 0; c < 3; c++) u = larger(u, fabs(op->u[at + c * op->component]));
       coefficient =
           larger(coefficient, (fabs(op->lambda[at]) + 2 * fabs(op->mu[at])) * metric * metric);
@@ -75,8 +84,12 @@ static void bound_plane(Patch *patch, int k) {
 
 static void make_patch(Patch *patch, const Case *c, Box box, double *memory) {
   Operands *op = &patch->op;
-  *op = (Operands){
-      .nx = box.count[0], .ny = box.count[1], .sx = patch->sx + REACH, .sy = patch->sy + REACH};
+  *op = (Operands){.nx = box.count[0],
+                   .ny = box.count[1],
+                   .sx = patch->sx + REACH,
+                   .sy = patch->sy + REACH,
+                   .sz = patch->sz + CLOSURE_REACH,
+                   .geometry = c->recipe->geometry};
   ReferenceProblem closures = reference_view(c->run, op, box.first[2]);
   int first = 0, last = 0;
   for (int k = 0, from, to; k < box.count[2]; k++) {
@@ -150,7 +163,9 @@ static Findings judge_box(const Case *c, Box box, const double *got, double *mem
               n,
               *got++,
               expected_value(c, box.first[2] + k, n, op->lu[at + n * op->component], lu[n])};
-          note_value(&findings, value, terms / fabs(op->jacobian[at]));
+          note_value(&findings, value,
+                     terms / (op->geometry == CARTESIAN ? pow(c->recipe->spacing, 2)
+                                                        : fabs(op->jacobian[at])));
         }
       }
   }

@@ -36,7 +36,8 @@ bool plan_memory(Run *run) {
   double available = (double)device->free_bytes();
   // The arrays alone first, in floating point, since a size that is refused may not fit an integer.
   double plane = (x.count + 2.0 * REACH) * (y.count + 2.0 * REACH);
-  double arrays = sizeof(double) * plane * (s->grid_nz + 2 * GHOST_PLANES) * (COMPONENTS + spare);
+  double arrays = sizeof(double) * plane * (s->grid_nz + 2 * GHOST_PLANES) *
+                  (components_of(run->recipe.geometry) + spare);
   if (!check_room(arrays, sharers, available, device->is_gpu ? "device" : "host")) return false;
   if (plane > MAX_EXTENT)
     return deck_fail(run->deck, KEY_grid_nx,

@@ -21,6 +21,7 @@ void use_tables(Run *run, const ClosureTables tables[2]) {
     sw4ck_closure view = view_of(&tables[side]);
     sw4ck_import_closure(&run->closures[side], &view);
   }
+  run->block.op.has_sparse_tables = sw4ck_are_sparse(run->closures, run->recipe.closed);
 }
 
 bool set_up_run(Run *run, const Deck *deck, const Machine *machine) {

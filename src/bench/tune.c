@@ -6,17 +6,19 @@
 
 static bool deck_allows(const Settings *s, const Kernel *kernel) {
   if (kernel->on_gpu != device->is_gpu || strcmp(kernel->variant, variant_of(s)) != 0) return false;
+  if ((int)kernel->geometry != s->problem_operator) return false;
   Settings own = with_kernel(*s, kernel);
   return (!s->kernel_tile[0] || strcasecmp(s->kernel_tile, own.kernel_tile) == 0) &&
          (s->kernel_reads == UNSET || s->kernel_reads == own.kernel_reads) &&
          (s->kernel_min_blocks == UNSET || s->kernel_min_blocks == own.kernel_min_blocks) &&
+         (s->kernel_tables == UNSET || s->kernel_tables == own.kernel_tables) &&
          (s->kernel_simd == UNSET || s->kernel_simd == own.kernel_simd);
 }
 
 static bool choose_for_cpu(Run *run) {
   const Settings *s = run->settings;
   const Kernel *kernel, *blocked = NULL;
-  if (s->kernel_simd == UNSET)
+  if (s->kernel_simd == UNSET && s->kernel_tables != DENSE)
     run->selection.kernel = sw4ck_default_kernel(variant_of(s), false, &run->block.op);
   FOR_EACH_KERNEL(kernel) {
     if (run->selection.kernel || !deck_allows(s, kernel)) continue;
@@ -63,6 +65,12 @@ static bool refuse_shape(const Run *run, const Kernel *blocked) {
 
 static bool on_any_rank(bool condition) { return reduced(condition, MAXIMUM) > 0; }
 
+// A shape that skips the tables' zeros is never slower than the same shape that does not.
+static bool follows_sparse_twin(const Trials *trials, const Kernel *kernel) {
+  const Kernel *last = trials->count ? trials->items[trials->count - 1].kernel : NULL;
+  return last && last->skips_zeros && memcmp(&last->shape, &kernel->shape, sizeof last->shape) == 0;
+}
+
 static bool list_candidates(const Run *run, Trials *trials) {
   const Kernel *kernel, *blocked = NULL;
   // Those that spill or starve the device are there to be studied, and run only if no other may.
@@ -73,7 +81,7 @@ static bool list_candidates(const Run *run, Trials *trials) {
         continue;
       if (on_any_rank(sw4ck_obstacle(kernel, &run->block.op)))
         blocked = kernel;
-      else
+      else if (!follows_sparse_twin(trials, kernel))
         APPEND(trials) = (Trial){kernel, NAN};
     }
   }
@@ -95,10 +103,26 @@ static bool choose_for_gpu(Run *run, Trials *trials) {
   return true;
 }
 
+static bool check_problem(const Run *run) {
+  const Settings *s = run->settings;
+  if (s->kernel_tables == SPARSE && !run->block.op.has_sparse_tables)
+    return deck_fail(
+        run->deck, KEY_kernel_tables,
+        "= sparse needs a closure, and a fill other than sw4ck, whose tables are dense");
+  const Kernel *kernel;
+  FOR_EACH_KERNEL(kernel) {
+    if ((int)kernel->geometry == s->problem_operator && strcmp(kernel->variant, variant_of(s)) == 0)
+      return true;
+  }
+  return deck_fail(run->deck, KEY_run_variant, "= %s has no kernel for this problem.operator",
+                   variant_of(s));
+}
+
 bool choose_kernel(Run *run, Trials *trials) {
   int only = run->settings->kernel_only - 1;
   run->selection = (Selection){.stages = only < 0 ? ALL_STAGES : 1 << only};
-  bool chosen = device->is_gpu ? choose_for_gpu(run, trials) : choose_for_cpu(run);
+  bool chosen =
+      check_problem(run) && (device->is_gpu ? choose_for_gpu(run, trials) : choose_for_cpu(run));
   if (chosen && only >= 0 && !stage_runs(run->selection, &run->block.op, only))
     deck_fail(run->deck, KEY_kernel_only, "names a kernel that has no planes on this grid");
   return agree();

@@ -72,6 +72,7 @@ char *list_choices(const Key *key) {
 }
 
 Settings with_kernel(Settings s, const Kernel *kernel) {
+  s.kernel_tables = kernel->skips_zeros ? SPARSE : DENSE;
   if (!kernel->on_gpu) {
     s.kernel_simd = find_choice(&keys[KEY_kernel_simd], kernel->instructions);
     return s;
@@ -84,15 +85,18 @@ Settings with_kernel(Settings s, const Kernel *kernel) {
 
 bool in_scope(const Settings *s, Scope scope) {
   bool elastic = s->problem_fill == ELASTIC, wave = s->run_mode == WAVE;
+  bool is_curved = elastic && s->problem_operator == CURVILINEAR;
   switch (scope) {
   case ALWAYS: return true;
   case POSITIONAL: return s->positional;
   case BENCH_MODE: return !wave;
   case WAVE_MODE: return wave;
   case ELASTIC_FILL: return elastic;
-  case RELIEF: return elastic && s->grid_topography != FLAT;
-  case A_HILL: return elastic && s->grid_topography == HILL;
-  case A_SINE: return elastic && s->grid_topography == SINE;
+  case CURVED_GRID: return is_curved;
+  case FUSED: return strcmp(variant_of(s), "fused") == 0;
+  case RELIEF: return is_curved && s->grid_topography != FLAT;
+  case A_HILL: return is_curved && s->grid_topography == HILL;
+  case A_SINE: return is_curved && s->grid_topography == SINE;
   case STRETCHED: return elastic && s->grid_stretch != 1;
   case A_PULSE: return wave && s->wave_initial == PULSE;
   case SEISMOGRAMS: return wave && s->output_seismograms[0];
@@ -106,21 +110,23 @@ bool in_scope(const Settings *s, Scope scope) {
 }
 
 const char *scope_condition(Scope scope) {
-  static const char *const conditions[] = {[POSITIONAL] = "a positional deck",
-                                           [BENCH_MODE] = "run.mode = bench",
-                                           [WAVE_MODE] = "run.mode = wave",
-                                           [ELASTIC_FILL] = "problem.fill = elastic",
-                                           [RELIEF] = "an elastic fill with a hill or a sine",
-                                           [A_HILL] = "an elastic fill with a hill",
-                                           [A_SINE] = "an elastic fill with a sine",
-                                           [STRETCHED] =
-                                               "an elastic fill with grid.stretch below 1",
-                                           [A_PULSE] = "a wave that starts as a pulse",
-                                           [SEISMOGRAMS] = "a wave with output.seismograms",
-                                           [SNAPSHOTS] = "a wave with output.snapshots",
-                                           [ON_CPU] = "the CPU back end",
-                                           [ON_GPU] = "a GPU back end",
-                                           [GPU_FUSED] = "the fused variant on a GPU",
-                                           [CLASSIC_BENCH] = "the classic variant in bench mode"};
+  static const char *const conditions[] = {
+      [POSITIONAL] = "a positional deck",
+      [BENCH_MODE] = "run.mode = bench",
+      [WAVE_MODE] = "run.mode = wave",
+      [ELASTIC_FILL] = "problem.fill = elastic",
+      [CURVED_GRID] = "an elastic fill and the curvilinear operator",
+      [FUSED] = "the fused variant",
+      [RELIEF] = "an elastic fill with a hill or a sine",
+      [A_HILL] = "an elastic fill with a hill",
+      [A_SINE] = "an elastic fill with a sine",
+      [STRETCHED] = "an elastic fill with grid.stretch below 1",
+      [A_PULSE] = "a wave that starts as a pulse",
+      [SEISMOGRAMS] = "a wave with output.seismograms",
+      [SNAPSHOTS] = "a wave with output.snapshots",
+      [ON_CPU] = "the CPU back end",
+      [ON_GPU] = "a GPU back end",
+      [GPU_FUSED] = "the fused variant on a GPU",
+      [CLASSIC_BENCH] = "the classic variant in bench mode"};
   return conditions[scope];
 }

@@ -16,8 +16,8 @@
   KEY(grid, sides, CHOICE, "auto", (.choices = {[OPEN] = "open", [PERIODIC] = "periodic"}), ALWAYS, PROBLEM, "periodic in wave mode, else open") \
   KEY(grid, length_x, NUMBER, "10000", (TINY, HUGE_SIZE), ELASTIC_FILL, PROBLEM, "the spacing in x and y is length_x / nx") \
   KEY(grid, depth, NUMBER, "5000", (TINY, HUGE_SIZE), ELASTIC_FILL, PROBLEM, "of the flat bottom below elevation 0") \
-  KEY(grid, warp, NUMBER, "0", (-HUGE_SIZE, HUGE_SIZE), ELASTIC_FILL, PROBLEM, "amplitude of a bend in the inner planes") \
-  KEY(grid, topography, CHOICE, "flat", (.choices = {[FLAT] = "flat", [HILL] = "hill", [SINE] = "sine"}), ELASTIC_FILL, PROBLEM, "the surface's shape") \
+  KEY(grid, warp, NUMBER, "0", (-HUGE_SIZE, HUGE_SIZE), CURVED_GRID, PROBLEM, "amplitude of a bend in the inner planes") \
+  KEY(grid, topography, CHOICE, "flat", (.choices = {[FLAT] = "flat", [HILL] = "hill", [SINE] = "sine"}), CURVED_GRID, PROBLEM, "the surface's shape") \
   KEY(grid, topography_height, NUMBER, "auto", (-HUGE_SIZE, HUGE_SIZE), RELIEF, PROBLEM, "a hill's height or a sine's amplitude; a tenth of the depth") \
   KEY(grid, topography_width, NUMBER, "auto", (TINY, HUGE_SIZE), A_HILL, PROBLEM, "the hill's standard deviation; a tenth of length_x") \
   KEY(grid, topography_periods, WHOLE, "1", (1, MOST_POINTS), A_SINE, PROBLEM, "of the sine, each way") \
@@ -27,6 +27,7 @@
   KEY(material, vs, LIST, "2000", (TINY, HUGE_SIZE), ELASTIC_FILL, PROBLEM, "S-wave speed of each layer") \
   KEY(material, density, LIST, "2600", (TINY, HUGE_SIZE), ELASTIC_FILL, PROBLEM, "of each layer") \
   KEY(material, interfaces, LIST, "", (-HUGE_SIZE, HUGE_SIZE), ELASTIC_FILL, PROBLEM, "depths below elevation 0 at which layers meet") \
+  KEY(problem, operator, CHOICE, "curvilinear", (.choices = {[CURVILINEAR] = "curvilinear", [CARTESIAN] = "cartesian"}), ALWAYS, PROBLEM, "SW4's operator under topography, or that of its flat grids below") \
   KEY(problem, fill, CHOICE, "elastic", (.choices = {[ELASTIC] = "elastic", [SW4CK] = "sw4ck", [RANDOM] = "random"}), ALWAYS, PROBLEM, "a physical grid and material, LLNL's benchmark, or noise") \
   KEY(problem, update, CHOICE, "subtract", (.choices = {[SW4CK_SUBTRACT] = "subtract", [SW4CK_ADD] = "add", [SW4CK_ASSIGN] = "assign"}), BENCH_MODE, PROBLEM, "lu -= Lu, lu += Lu or lu = Lu") \
   KEY(problem, seed, WHOLE, "1", (0, (1 << 20) - 1), ALWAYS, PROBLEM, "of the random values, and of the sample that is verified") \
@@ -41,6 +42,7 @@
   KEY(kernel, tile, TEXT, "auto", (0), GPU_FUSED, METHOD, "such as 16x8; the fastest of those that `sw4ck resources` lists") \
   KEY(kernel, reads, CHOICE, "auto", (.choices = {[READS_CACHED] = "cached", [READS_STAGED] = "staged", [READS_CARRIED] = "carried", [READS_TENSOR] = "tensor", [READS_SKEWED] = "skewed"}), GPU_FUSED, METHOD, "u through the cache, through shared memory, or in registers") \
   KEY(kernel, min_blocks, WHOLE, "auto", (1, 32), ON_GPU, METHOD, "launch bound: blocks that a compute unit must have room for") \
+  KEY(kernel, tables, CHOICE, "auto", (.choices = {[DENSE] = "dense", [SPARSE] = "sparse"}), FUSED, METHOD, "sparse skips the zeros of SW4's closure tables; wherever the tables have them") \
   KEY(kernel, only, CHOICE, "all", (.choices = {[0] = "all", [1] = "k1", [2] = "k2", [3] = "k3", [4] = "k4", [5] = "k5"}), CLASSIC_BENCH, PROBLEM, "run one classic kernel alone") \
   KEY(kernel, simd, CHOICE, "auto", (.choices = {"avx512", "avx2", "sse2", "neon", "simd128", "scalar"}), ON_CPU, METHOD, "the widest that the processor has and the rows can use") \
   KEY(verify, points, CHOICE, "sample", (.choices = {[SAMPLED_POINTS] = "sample", [ALL_POINTS] = "all", [NO_POINTS] = "none"}), ALWAYS, METHOD, "which to compare with the direct formula") \
@@ -81,6 +83,7 @@ enum { OPEN, PERIODIC };
 enum { BENCH, WAVE };
 enum { CPU, HIP, CUDA };
 
+enum { DENSE, SPARSE };
 enum { PADDED, UNPADDED };
 enum { SAMPLED_POINTS, ALL_POINTS, NO_POINTS };
 enum { STAGED_HALO, DEVICE_HALO };
@@ -97,6 +100,7 @@ typedef enum {
   BENCH_MODE,
   WAVE_MODE,
   ELASTIC_FILL,
+  CURVED_GRID,
   RELIEF,
   A_HILL,
   A_SINE,
@@ -106,6 +110,7 @@ typedef enum {
   SNAPSHOTS,
   ON_CPU,
   ON_GPU,
+  FUSED,
   GPU_FUSED,
   CLASSIC_BENCH
 } Scope;

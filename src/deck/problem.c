@@ -70,11 +70,15 @@ static Earth earth_of(const Settings *s, const Split *split) {
 
 Recipe recipe_of(const Settings *s) {
   Split split = split_of(s);
-  return (Recipe){.fill = s->problem_fill,
-                  .points = {split.points[0], split.points[1], s->grid_nz},
-                  .closed = {is_closed(s, TOP), is_closed(s, BOTTOM)},
-                  .periodic = split.periodic,
-                  .per_density = s->run_mode == WAVE,
-                  .seed = s->problem_seed,
-                  .earth = earth_of(s, &split)};
+  return (Recipe){
+      .fill = s->problem_fill,
+      .geometry = s->problem_operator,
+      // The benchmark fills have no lengths, and a spacing of 1 would hide a wrong power.
+      .spacing = s->problem_fill == ELASTIC ? s->grid_length_x / s->grid_nx : 0.5,
+      .points = {split.points[0], split.points[1], s->grid_nz},
+      .closed = {is_closed(s, TOP), is_closed(s, BOTTOM)},
+      .periodic = split.periodic,
+      .per_density = s->run_mode == WAVE,
+      .seed = s->problem_seed,
+      .earth = earth_of(s, &split)};
 }

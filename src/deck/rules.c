@@ -114,6 +114,8 @@ static bool check_wave(Deck *deck) {
   Settings *s = &deck->settings;
   if (s->problem_fill != ELASTIC)
     return deck_fail(deck, KEY_problem_fill, "must be elastic in wave mode");
+  if (s->problem_operator != CURVILINEAR)
+    return deck_fail(deck, KEY_problem_operator, "must be curvilinear in wave mode");
   if (s->grid_closures != BOTH_CLOSED)
     return deck_fail(deck, KEY_grid_closures, "must be both in wave mode");
   if (s->grid_sides != PERIODIC)

@@ -26,12 +26,16 @@ static bool is_first_of_variant(const Kernel *kernel) {
 const char *sw4ck_variant_name(int index) {
   const Kernel *kernel;
   FOR_EACH_KERNEL(kernel) {
-    if (is_first_of_variant(kernel) && index-- == 0) return kernel->variant;
+    if (strcmp(kernel->variant, WINDOW_VARIANT) != 0 && is_first_of_variant(kernel) && index-- == 0)
+      return kernel->variant;
   }
   return NULL;
 }
 
 const char *sw4ck_obstacle(const Kernel *kernel, const Operands *op) {
+  if (kernel->geometry != op->geometry) return "it computes the other operator";
+  if (kernel->skips_zeros && !op->has_sparse_tables)
+    return "it needs closures whose tables have the zeros of SW4's";
   return kernel->obstacle ? kernel->obstacle(op) : NULL;
 }
 

@@ -28,6 +28,9 @@ typedef struct {
 
 enum { ALL_COMPONENTS = -1, MOST_STAGES = 5 };
 
+// Only the library runs these, and a deck cannot name them.
+#define WINDOW_VARIANT "window"
+
 // A part of an application that is launched and timed on its own.
 typedef struct {
   const char *name; // on a GPU, the symbol that profilers show
@@ -37,7 +40,9 @@ typedef struct {
 } Stage;
 
 typedef struct {       // NOLINT(clang-analyzer-optin.performance.Padding): in the order of reading
-  const char *variant; // the value of run.variant
+  const char *variant; // the value of run.variant, or WINDOW_VARIANT
+  Geometry geometry;
+  bool skips_zeros; // it is for sparse tables only
   bool on_gpu;
   const char *instructions; // on the CPU, the value of kernel.simd
   Shape shape;

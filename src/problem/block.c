@@ -29,7 +29,9 @@ Block plan_block(const Recipe *recipe, Span x, Span y, int spare_components, boo
   Operands op = {.nx = x.count,
                  .ny = y.count,
                  .nz = recipe->points[2],
-                 .closed = {recipe->closed[TOP], recipe->closed[BOTTOM]}};
+                 .closed = {recipe->closed[TOP], recipe->closed[BOTTOM]},
+                 .geometry = recipe->geometry,
+                 .over_cell_area = 1 / (recipe->spacing * recipe->spacing)};
   // A GPU's copy engine wants rows on 16 bytes; a CPU wants them on cache lines, if that is cheap.
   int alignment = !padded ? 1 : device->is_gpu || op.nx < 16 * MOST_LANES ? 2 : MOST_LANES;
   op.row = (int)round_up(op.nx + 2 * REACH, alignment);
@@ -37,8 +39,8 @@ Block plan_block(const Recipe *recipe, Span x, Span y, int spare_components, boo
   op.component = op.plane * (op.nz + 2 * GHOST_PLANES);
   // Five cache lines past a whole page, so that the components of a point fall in different sets.
   if (padded && !device->is_gpu) op.component = round_up(op.component, 512) + 40;
-  size_t values =
-      (COMPONENTS + spare_components) * op.component + op.row + op.ny + (ptrdiff_t)4 * SLACK;
+  size_t values = (components_of(op.geometry) + spare_components) * op.component + op.row + op.ny +
+                  op.nz + (ptrdiff_t)5 * SLACK;
   return (Block){.op = op, .origin = {x.first, y.first}, .bytes = values * sizeof(double)};
 }
 
@@ -46,10 +48,10 @@ double *lay_out_fields(Operands *op, double *first) {
   op->u = first + U * op->component;
   op->mu = first + MU * op->component;
   op->lambda = first + LAMBDA * op->component;
-  op->metric = first + METRIC * op->component;
-  op->jacobian = first + JACOBIAN * op->component;
-  op->lu = first + LU * op->component;
-  return first + COMPONENTS * op->component;
+  op->metric = op->geometry == CURVILINEAR ? first + METRIC * op->component : NULL;
+  op->jacobian = op->geometry == CURVILINEAR ? first + JACOBIAN * op->component : NULL;
+  op->lu = first + (components_of(op->geometry) - 3) * op->component;
+  return op->lu + 3 * op->component;
 }
 
 static void survey_terrain(Block *block, const Recipe *recipe) {
@@ -88,6 +90,7 @@ void allocate_block(Block *block, const Recipe *recipe) {
       op, block->memory + SLACK + offset_of(op, device->is_gpu ? REACH : 0, REACH, GHOST_PLANES));
   op->sy = block->memory + block->bytes / sizeof(double) - SLACK - op->ny;
   op->sx = op->sy - SLACK - op->row;
+  op->sz = op->sx - SLACK - op->nz;
 }
 
 void release_block(Block *block) {
@@ -99,17 +102,26 @@ void release_block(Block *block) {
   *block = (Block){0};
 }
 
+// An elastic fill's planes are grid.depth / (nz - 1) apart, which on a Cartesian grid is a stretch.
+static double stretch_of(const Recipe *recipe, int direction, int unwrapped) {
+  const Earth *e = &recipe->earth;
+  int index = direction < 2 ? wrapped_index(recipe, unwrapped, direction) : unwrapped;
+  int stored = index + (direction < 2 ? REACH : GHOST_PLANES);
+  if (recipe->fill == ELASTIC)
+    return direction < 2 ? stretch_at(e, index, direction) : e->h * (e->nz - 1) / e->depth;
+  if (recipe->fill != SW4CK) return random_value(recipe->seed, STREAM_STRETCH + direction, stored);
+  double position = stored; // in a list of all three directions' factors
+  for (int d = 0; d < direction; d++) position += recipe->points[d] + 2 * REACH;
+  return position / 1000;
+}
+
 // The factors from global index `first` on.
 static void fill_stretching(const Recipe *recipe, int direction, int first, int count, double *to) {
-  for (int n = 0; n < count; n++) {
-    int index = wrapped_index(recipe, first + n, direction), stored = index + REACH;
-    if (recipe->fill == ELASTIC)
-      to[n] = stretch_at(&recipe->earth, index, direction);
-    else if (recipe->fill == SW4CK)
-      to[n] = (stored + direction * (recipe->points[0] + 2.0 * REACH)) / 1000;
-    else
-      to[n] = random_value(recipe->seed, STREAM_STRETCH + direction, stored);
-  }
+  for (int n = 0; n < count; n++) to[n] = stretch_of(recipe, direction, first + n);
+}
+
+static double *stretching_in(const Operands *op, int direction) {
+  return (double *)(direction == 0 ? op->sx : direction == 1 ? op->sy : op->sz);
 }
 
 static void name_fields(FillArguments *a, unsigned set) {
@@ -140,10 +152,11 @@ void fill_block(const Block *block, const Recipe *recipe, unsigned fields) {
   if (failure.code) return;
   const Operands *op = &block->op;
   Box stored = stored_box(op);
-  for (int d = 0; d < 2; d++) {
+  for (int d = 0; d < 3; d++) {
     double *factors = allocate(stored.count[d], sizeof *factors);
-    fill_stretching(recipe, d, block->origin[d] - REACH, stored.count[d], factors);
-    device->copy((double *)(d ? op->sy : op->sx) - REACH, factors,
+    fill_stretching(recipe, d, (d < 2 ? block->origin[d] : 0) + stored.first[d], stored.count[d],
+                    factors);
+    device->copy(stretching_in(op, d) + stored.first[d], factors,
                  stored.count[d] * sizeof *factors);
     device->wait();
     free(factors);
@@ -167,9 +180,9 @@ void fill_patch(const Block *block, const Recipe *recipe, const Operands *patch,
   if (recipe->fill == ELASTIC)
     arguments.terrain = (Terrain){{whole->along[0] + corner[0], whole->along[1] + corner[1]},
                                   whole->levels + corner[2]};
-  for (int d = 0; d < 2; d++)
+  for (int d = 0; d < 3; d++)
     fill_stretching(recipe, d, arguments.origin[d] + box.first[d], box.count[d],
-                    (double *)(d ? patch->sy : patch->sx) + box.first[d]);
+                    stretching_in(patch, d) + box.first[d]);
   fill_fields(&arguments, ALL_FIELDS, box, true);
 }
 

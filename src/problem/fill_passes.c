@@ -88,6 +88,7 @@ POINTWISE void fill_earth_run(const FillArguments *a, int i, int count, int j, i
     Medium m = medium_at(e, place, layer);
     ((double *)op->mu)[at] = m.mu;
     ((double *)op->lambda)[at] = m.lambda;
+    if (op->geometry == CARTESIAN) continue;
     ((double *)op->metric)[at] = m.m1;
     store_vec((double *)op->metric + op->component + at, op->component, vec(m.m2, m.m3, m.m4));
     ((double *)op->jacobian)[at] =

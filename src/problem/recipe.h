@@ -14,6 +14,8 @@ typedef enum {
 
 typedef struct {
   Fill fill;
+  Geometry geometry;
+  double spacing; // of a Cartesian grid
   int points[3];
   bool closed[2], periodic;
   bool per_density; // J holds J times the density, so that the operator gives an acceleration

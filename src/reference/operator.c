@@ -129,8 +129,48 @@ INLINED Vector Cp(Site s, Vector v) { return times(m(1, s) * m(1, s) * sx(s), N(
 INLINED Vector Cq(Site s, Vector v) { return times(m(1, s) * m(1, s) * sy(s), N(s, e2, e2, v)); }
 INLINED Vector Cr(Site s, Vector v) { return N(s, a(s), a(s), v); }
 
+// The Cartesian operator: h^2 (L u)c is the sum over d of sd (Gd(sd M(c,d)) uc + Dd F(c,d)).
+static inline double stretch(Direction d, Site s) {
+  return d == P ? sx(s) : d == Q ? sy(s) : s.problem->sz[s.index[R]];
+}
+
+INLINED Vector stretched_M(Direction d, Site s, Vector v) {
+  for (Direction c = P; c <= R; c++)
+    v.at[c] *= stretch(d, s) * (c == d ? 2 * mu(s) + lambda(s) : mu(s));
+  return v;
+}
+
+INLINED Vector F(Direction d, Site s) {
+  Vector flux = zero;
+  for (Direction c = P; c <= R; c++) {
+    if (c == d) continue;
+    Vector slope = times(stretch(c, s), D(c, u, s));
+    flux.at[c] = mu(s) * slope.at[d];
+    flux.at[d] += lambda(s) * slope.at[c];
+  }
+  return flux;
+}
+
+INLINED Vector Mx(Site s, Vector v) { return stretched_M(P, s, v); }
+INLINED Vector My(Site s, Vector v) { return stretched_M(Q, s, v); }
+INLINED Vector Mz(Site s, Vector v) { return stretched_M(R, s, v); }
+INLINED Vector Fx(Site s) { return F(P, s); }
+INLINED Vector Fy(Site s) { return F(Q, s); }
+INLINED Vector Fz(Site s) { return F(R, s); }
+
+static void cartesian_lu(Site s, double lu[3]) {
+  Vector sum = times(stretch(P, s), plus(G(P, Mx, s), D(P, Fx, s)));
+  sum = plus(sum, times(stretch(Q, s), plus(G(Q, My, s), D(Q, Fy, s))));
+  sum = plus(sum, times(stretch(R, s), plus(G(R, Mz, s), D(R, Fz, s))));
+  for (int c = 0; c < 3; c++) lu[c] = sum.at[c] / (s.problem->spacing * s.problem->spacing);
+}
+
 void reference_lu(const ReferenceProblem *problem, int i, int j, int k, double lu[3]) {
   Site s = {problem, side_of(problem, k), {i, j, k}};
+  if (problem->sz) {
+    cartesian_lu(s, lu);
+    return;
+  }
   Vector along_p = plus(G(P, Cp, s), D(P, Fp, s));
   Vector along_q = plus(G(Q, Cq, s), D(Q, Fq, s));
   Vector along_r = plus(G(R, Cr, s), D(R, Fr, s));

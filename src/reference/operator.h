@@ -12,6 +12,8 @@ typedef struct {
 // Any box of a grid's arrays. Indices count from 0, and pointers address the point (0, 0, 0).
 typedef struct {
   const double *u, *mu, *lambda, *metric, *jacobian, *sx, *sy;
+  const double *sz; // NULL unless the grid is Cartesian, and has a spacing in place of a metric
+  double spacing;
   ptrdiff_t row, plane, component;
   int top_plane, bottom_plane; // k of the grid's first and last computed planes
   ReferenceClosure top, bottom;

@@ -111,7 +111,10 @@ static void add_rates(json_t *object, const Run *run, const Timing *timing) {
       number(operations_of(run, run->selection.kernel->operations, ALL_PLANES, ALL_COMPONENTS) /
              ms / 1e6));
   put(object, "sw4_equivalent_gflops",
-      number(operations_of(run, sw4_operations, ALL_PLANES, ALL_COMPONENTS) / ms / 1e6));
+      number(operations_of(run,
+                           run->recipe.geometry == CURVILINEAR ? sw4_operations : (Operations){0},
+                           ALL_PLANES, ALL_COMPONENTS) /
+             ms / 1e6));
 }
 
 static json_t *spread_as_json(Spread spread) {

@@ -23,10 +23,11 @@ void print_machine(FILE *file, const json_t *report) {
 
 static void print_problem(FILE *file, const json_t *report) {
   const json_t *deck = json_object_get(report, "deck");
-  fprintf(file, "Problem   %.0f x %.0f x %.0f%s, %s fill, closures %s, %s",
+  fprintf(file, "Problem   %.0f x %.0f x %.0f%s, %s, %s fill, closures %s, %s",
           number_in(deck, "grid.nx"), number_in(deck, "grid.ny"), number_in(deck, "grid.nz"),
           strcmp(text_in(deck, "grid.sizes"), "global") ? " a rank" : "",
-          text_in(deck, "problem.fill"), text_in(deck, "grid.closures"),
+          text_in(deck, "problem.operator"), text_in(deck, "problem.fill"),
+          text_in(deck, "grid.closures"),
           *text_in(deck, "problem.update") ? text_in(deck, "problem.update") : "wave");
   if (number_in(report, "ranks") > 1)
     fprintf(file, ", split %.0f x %.0f", number_in(deck, "mpi.px"), number_in(deck, "mpi.py"));
@@ -34,6 +35,7 @@ static void print_problem(FILE *file, const json_t *report) {
   print_machine(file, report);
   size_t trials = json_array_size(json_object_get(report, "tuning"));
   fprintf(file, "Variant   %s", text_in(report, "variant"));
+  if (strcmp(text_in(deck, "kernel.tables"), "sparse") == 0) fputs(" for sparse tables", file);
   if (trials) fprintf(file, ", the fastest of %zu tried", trials);
   fputs("\n\n", file);
 }

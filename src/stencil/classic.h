@@ -11,11 +11,24 @@ typedef struct {
   const Closure *closure; // NULL where Dr is centred
   int depth;              // planes between k and the closure's boundary
   int direction;          // away from that boundary: 1 or -1
+  Geometry geometry;      // a constant
+  ptrdiff_t u_component;
+  int sources, reach; // the closure's tables are zero from these m and q on
 } Site;
 
 // `closure` is that of `side`. On a centred plane it is not used, and the side must be TOP.
 POINTWISE Site site_at(const Operands *op, const Closure *closure, int side, int i, int j, int k) {
-  Site site = {op, i, j, k, closure, side == BOTTOM ? op->nz - 1 - k : k, side == BOTTOM ? -1 : 1};
+  Site site = {op,
+               i,
+               j,
+               k,
+               closure,
+               side == BOTTOM ? op->nz - 1 - k : k,
+               side == BOTTOM ? -1 : 1,
+               CURVILINEAR,
+               op->component,
+               CLOSURE_REACH,
+               CLOSURE_REACH};
   return site;
 }
 
@@ -30,20 +43,28 @@ POINTWISE Site moved(Site s, int di, int dj, int planes) {
 POINTWISE const double *u_at(Site s) { return s.op->u + offset_of(s.op, s.i, s.j, s.k); }
 
 POINTWISE Point point_at(Site s) {
+  if (s.geometry == CARTESIAN) {
+    ptrdiff_t at = offset_of(s.op, s.i, s.j, s.k);
+    double sz = s.op->sz[s.k];
+    return cartesian_point(load(s.op->mu + at), load(s.op->lambda + at),
+                           vec(load(s.op->sx + s.i), splat(s.op->sy[s.j]), splat(sz)),
+                           splat(1 / sz), s.direction);
+  }
   return make_point(load_medium(s.op, offset_of(s.op, s.i, s.j, s.k)), load(s.op->sx + s.i),
                     splat(s.op->sy[s.j]), s.direction);
 }
 
 POINTWISE Vec centred_du(Site s, ptrdiff_t step) {
   Vec u[5];
-  load_line(u, u_at(s), step, s.op->component);
+  load_line(u, u_at(s), step, s.u_component);
   return first_difference(u);
 }
 
 POINTWISE Vec closure_row(Site s, const double weights[CLOSURE_REACH]) {
   Vec column[CLOSURE_REACH];
-  load_column(column, u_at(moved(s, 0, 0, -s.depth)), s.direction * s.op->plane, s.op->component);
-  return table_row(weights, column);
+  load_column(column, u_at(moved(s, 0, 0, -s.depth)), s.direction * s.op->plane, s.u_component);
+  Span part = {0, s.reach};
+  return table_part(weights, part, column);
 }
 
 POINTWISE Vec dr_u(Site s, bool closed) {
@@ -76,7 +97,7 @@ POINTWISE Vec terms_along(Site s, bool closed, bool along_q) {
   UNROLL
   for (int n = 0; n < 5; n++)
     c[n] = horizontal_stiffness(point_along(neighbour(s, along_q, n - 2), along_q), 1.0);
-  load_line(u, u_at(s), along_q ? s.op->row : 1, s.op->component);
+  load_line(u, u_at(s), along_q ? s.op->row : 1, s.u_component);
   if (along_q) swap_line(u);
   Vec sum = vec_scale(splat(1.0 / 6), second_difference(c, u));
   ROLLED // or a GPU has too few registers for the four fluxes
@@ -108,11 +129,11 @@ POINTWISE Vec centred_vertical_terms(Site s) {
   WEIGHTS_OF(xz);
   WEIGHTS_OF(yz);
 #undef WEIGHTS_OF
-  load_line(u, u_at(s), s.op->plane, s.op->component);
+  load_line(u, u_at(s), s.op->plane, s.u_component);
   UNROLL
   for (int n = 0; n < 5; n++) {
     if (n == 2) continue;
-    Symmetric w = {xx[n], yy[n], zz[n], xy[n], xz[n], yz[n]};
+    Symmetric w = {xx[n], yy[n], zz[n], xy[n], xz[n], yz[n], c[n].is_diagonal};
     sum = matrix_mad(w, vec_sub(u[n], u[2]), sum);
   }
   return sum;
@@ -121,12 +142,12 @@ POINTWISE Vec centred_vertical_terms(Site s) {
 // g(k) Cr(1) u(0) + sum over m of (Cr(m) sum over q of A(k,q,m) u(q) + B(k,m) Fr(m))
 POINTWISE Vec closure_vertical_terms(Site s) {
   Site boundary = moved(s, 0, 0, -s.depth);
-  Vec ghost = load_vec(u_at(moved(boundary, 0, 0, -1)), s.op->component);
+  Vec ghost = load_vec(u_at(moved(boundary, 0, 0, -1)), s.u_component);
   Vec sum =
       matrix_mad(entries_of(vertical_stiffness(point_at(boundary), s.closure->ghost[s.depth])),
                  ghost, vec_zero());
   ROLLED
-  for (int m = 0; m < CLOSURE_REACH; m++) {
+  for (int m = 0; m < s.sources; m++) {
     Site source = moved(boundary, 0, 0, m);
     sum = matrix_mad(entries_of(vertical_stiffness(point_at(source), 1.0)),
                      closure_row(s, s.closure->second[m][s.depth]), sum);
@@ -142,18 +163,25 @@ POINTWISE Vec classic_terms(Site s, bool closed) {
                         terms_along(s, closed, true), vertical);
 }
 
+POINTWISE Vec increment_at(Site s, Vec terms) {
+  const Operands *op = s.op;
+  if (s.geometry == CARTESIAN)
+    return cartesian_increment(op->update, terms, splat(op->sz[s.k]), op->over_cell_area);
+  return increment(op->update, terms, load(op->jacobian + offset_of(op, s.i, s.j, s.k)));
+}
+
 // Updates all of lu at a point of a closure's planes, or one component on a centred plane.
-POINTWISE void classic_point(const Operands *op, const Closure *closure, Planes planes,
-                             int component, int i, int j, int k) {
+POINTWISE void classic_point(const Operands *op, Geometry geometry, const Closure *closure,
+                             Planes planes, int component, int i, int j, int k) {
   bool closed = planes != CENTRED_PLANES;
-  Vec terms =
-      classic_terms(site_at(op, closure, planes == BOTTOM_PLANES ? BOTTOM : TOP, i, j, k), closed);
+  Site site = site_at(op, closure, planes == BOTTOM_PLANES ? BOTTOM : TOP, i, j, k);
+  site.geometry = geometry;
+  Vec change = increment_at(site, classic_terms(site, closed));
   ptrdiff_t at = offset_of(op, i, j, k);
   if (closed) {
-    update_point(op, at, terms, op->nx - i);
+    change_point(op, at, change, op->nx - i);
     return;
   }
-  Vec change = increment(op->update, terms, load(op->jacobian + at));
   real one = component == 0 ? change.x : component == 1 ? change.y : change.z;
   update_component(op->update, op->lu + at + component * op->component, one, op->nx - i);
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "stencil/point.h"
+#include "stencil/sparse.h"
 #include "stencil/update.h"
 
 #define SLOPE_UNIT 1.5
@@ -60,13 +61,15 @@ POINTWISE void scale_closure(Closure *closure) {
 // vectors. Source m, with table A(.,.,m), gives plane k b times along[k], which this sets to the
 // sum over q of A(k,q,m) a.u(q).
 POINTWISE void project_column(real along[CLOSURE_PLANES], const double table[][CLOSURE_REACH],
-                              Vec a, const Vec column[CLOSURE_REACH]) {
+                              TableBlock block, RankOne c, const Vec column[CLOSURE_REACH]) {
   UNROLL
   for (int q = 0; q < CLOSURE_REACH; q++) {
-    real dot = vec_dot(a, column[q]);
+    if (!holds(block.q, q)) continue;
+    real dot = along_a(c, column[q]);
     UNROLL
     for (int k = 0; k < CLOSURE_PLANES; k++)
-      along[k] = q ? mad(table[k][q], dot, along[k]) : table[k][q] * dot;
+      if (holds(block.k, k))
+        along[k] = q > block.q.first ? mad(table[k][q], dot, along[k]) : table[k][q] * dot;
   }
 }
 
@@ -77,21 +80,24 @@ POINTWISE double flux_weight(const Closure *closure, int k, int m) {
 
 // Adds both to plane k's sum.
 POINTWISE Vec add_closure_share(RankOne c, real along, double weight, Vec flux, Vec sum) {
-  return vec_mad(along, c.b, vec_mad(splat(weight), flux, sum));
+  return times_b_mad(c, along, vec_mad(splat(weight), flux, sum));
 }
 
 // The other part weighs each u(q) on plane k by the sum over m of A(k,q,m) d. This adds source m's
-// term, given row = A(k,.,m); source 0 starts the sum.
-POINTWISE void weigh_diagonal(real weights[CLOSURE_REACH], const double row[CLOSURE_REACH], int m,
-                              real diagonal) {
+// term, given a part of row = A(k,.,m). `weighed` has a bit for each weight that has been started.
+POINTWISE unsigned weigh_diagonal(real weights[CLOSURE_REACH], unsigned weighed,
+                                  const double row[CLOSURE_REACH], Span part, real diagonal) {
   UNROLL
   for (int q = 0; q < CLOSURE_REACH; q++)
-    weights[q] = m ? mad(row[q], diagonal, weights[q]) : row[q] * diagonal;
+    if (holds(part, q))
+      weights[q] = weighed >> q & 1 ? mad(row[q], diagonal, weights[q]) : row[q] * diagonal;
+  return weighed | ((1U << part.count) - 1) << part.first;
 }
 
-POINTWISE Vec add_weighted(const real weights[CLOSURE_REACH], const Vec column[CLOSURE_REACH],
-                           Vec sum) {
+POINTWISE Vec add_weighted(const real weights[CLOSURE_REACH], unsigned weighed,
+                           const Vec column[CLOSURE_REACH], Vec sum) {
   UNROLL
-  for (int q = 0; q < CLOSURE_REACH; q++) sum = vec_mad(weights[q], column[q], sum);
+  for (int q = 0; q < CLOSURE_REACH; q++)
+    if (weighed >> q & 1) sum = vec_mad(weights[q], column[q], sum);
   return sum;
 }

@@ -17,6 +17,13 @@ enum { MAX_EXTENT = 1 << 30 }; // of one direction, and of a plane: offsets in a
 // The arrays, a component at a time.
 enum { U = 0, MU = 3, LAMBDA, METRIC, JACOBIAN = METRIC + 4, LU, COMPONENTS = LU + 3 };
 
+// A Cartesian grid has no metric and no Jacobian, but a spacing, and stretching in k.
+typedef enum { CURVILINEAR, CARTESIAN } Geometry;
+
+POINTWISE int components_of(Geometry geometry) {
+  return geometry == CARTESIAN ? COMPONENTS - (LU - METRIC) : COMPONENTS;
+}
+
 // Planes count inward from the boundary.
 typedef struct __attribute__((aligned(16))) {
   double second[CLOSURE_REACH][CLOSURE_PLANES][CLOSURE_REACH]; // A as [m][k][q]
@@ -29,10 +36,13 @@ typedef struct {
   int nx, ny, nz;
   int row; // strides, in doubles
   ptrdiff_t plane, component;
-  const double *u, *mu, *lambda, *metric, *jacobian, *sx, *sy;
+  const double *u, *mu, *lambda, *metric, *jacobian, *sx, *sy, *sz;
   double *lu;
   sw4ck_update update;
-  bool closed[2]; // TOP, BOTTOM
+  bool closed[2];         // TOP, BOTTOM
+  bool has_sparse_tables; // as stencil/sparse.h describes
+  Geometry geometry;
+  double over_cell_area; // 1 / h^2
 } Operands;
 
 // Splits an application in two, so that the inner tiles can run while halos are on their way.
@@ -42,6 +52,12 @@ typedef struct {
   bool pending[2][2]; // halos awaited, as [i or j][low or high]
 } Part;
 
+// For a window, op.lu addresses its one plane, and op.component is the metric's stride alone.
+typedef struct {
+  int side;
+  ptrdiff_t u_component, lu_component;
+} Window;
+
 typedef struct {
   const Operands *op;
   const Closure *closures; // TOP and BOTTOM
@@ -49,6 +65,8 @@ typedef struct {
   void *stream;            // GPU only
   void (*poll)(void *);    // CPU only, optional: the calling thread runs it between planes
   void *poll_argument;
+  double *(*work_space)(size_t bytes); // CPU only, optional: the calling thread's, on a cache line
+  Window window;                       // for a window's kernel
 } Application;
 
 POINTWISE ptrdiff_t offset_of(const Operands *op, int i, int j, int k) {

@@ -2,6 +2,9 @@
 //
 // A "line" is five values along one direction, at offsets -2..2. Formulas are written for the
 // p direction; q is p with the x and y components swapped.
+//
+// A point's geometry is always a constant, so a kernel has no code or registers for the other one.
+// The Cartesian formulas are the curvilinear ones for m1^2 = 1 / sz, m4^2 = sz and J = h^2 / sz.
 #pragma once
 
 #include "stencil/operands.h"
@@ -15,6 +18,9 @@ typedef struct {
 typedef struct {
   real mu, lambda, m1, sx, sy;
   Vec a;
+  Geometry geometry;
+  real sz, over_sz; // in place of m1 and a, if it is CARTESIAN
+  double direction;
 } Point;
 
 // The two distinct entries of the diagonal matrix Cp.
@@ -26,10 +32,12 @@ typedef struct __attribute__((aligned(16))) {
 typedef struct {
   Vec a, b;
   real diagonal;
+  bool along_z; // a = (0, 0, 1), and b is a multiple of it
 } RankOne;
 
 typedef struct {
   real xx, yy, zz, xy, xz, yz;
+  bool is_diagonal;
 } Symmetric;
 
 POINTWISE Vec load_vec(const double *from, ptrdiff_t component) {
@@ -56,12 +64,23 @@ POINTWISE Medium load_medium(const Operands *op, ptrdiff_t at) {
 // Counting planes upward (direction -1) turns Dr into -Dr. The terms with a single Dr are just
 // those with a single factor m1, so negating m1 makes up for it.
 POINTWISE Point make_point(Medium m, real sx, real sy, double direction) {
-  Point p = {m.mu, m.lambda, direction * m.m1, sx, sy, vec(m.m2 * sx, m.m3 * sy, m.m4)};
+  Point p = {
+      m.mu,        m.lambda,   direction * m.m1, sx,       sy, vec(m.m2 * sx, m.m3 * sy, m.m4),
+      CURVILINEAR, splat(1.0), splat(1.0),       direction};
+  return p;
+}
+
+POINTWISE Point cartesian_point(real mu, real lambda, Vec stretch, real over_sz, double direction) {
+  Point p = {mu,         lambda,    splat(1.0), stretch.x, stretch.y,
+             vec_zero(), CARTESIAN, stretch.z,  over_sz,   direction};
   return p;
 }
 
 POINTWISE Point swap_directions(Point p) {
-  Point swapped = {p.mu, p.lambda, p.m1, p.sy, p.sx, swap_xy(p.a)};
+  Point swapped = p;
+  swapped.sx = p.sy;
+  swapped.sy = p.sx;
+  swapped.a = swap_xy(p.a);
   return swapped;
 }
 
@@ -106,6 +125,11 @@ POINTWISE Vec second_difference(const Stiffness c[5], const Vec u[5]) {
 
 // scale Cp, where Cp = m1^2 sx diag(2 mu + lambda, mu, mu)
 POINTWISE Stiffness horizontal_stiffness(Point p, double scale) {
+  if (p.geometry == CARTESIAN) {
+    real factor = scale * p.over_sz * p.sx;
+    Stiffness c = {factor * mad(2.0, p.mu, p.lambda), factor * p.mu};
+    return c;
+  }
   real factor = scale * p.m1, to_p = p.m1 * p.sx; // grouped so that Cq and the fluxes share most
   Stiffness c = {factor * mad(2.0, p.mu, p.lambda) * to_p, factor * (p.mu * to_p)};
   return c;
@@ -117,6 +141,11 @@ POINTWISE Vec stiffness_mad(Stiffness c, Vec v, Vec add) {
 
 // Fp = m1 (N(e1,e2) Q + N(e1,a) R), from dq = Dq u and r = Dr u
 POINTWISE Vec horizontal_flux(Point p, Vec dq, Vec r) {
+  if (p.geometry == CARTESIAN) {
+    real to_q = p.over_sz * p.sy;
+    return vec(p.lambda * mad(to_q, dq.y, p.direction * r.z), p.mu * to_q * dq.x,
+               p.direction * p.mu * r.x);
+  }
   real to_q = p.m1 * p.sy, mu = p.m1 * p.mu, lambda = p.m1 * p.lambda;
   // Not fused, so that they are the same for Fq.
   real dilation = mad(p.a.z, r.z, p.a.x * r.x + p.a.y * r.y), shear = p.a.y * r.x + p.a.x * r.y;
@@ -126,6 +155,10 @@ POINTWISE Vec horizontal_flux(Point p, Vec dq, Vec r) {
 
 // Fr = N(a,e1) P + N(a,e2) Q, from dp = Dp u and dq = Dq u: the stress of P and Q, times a
 POINTWISE Vec vertical_flux(Point p, Vec dp, Vec dq) {
+  if (p.geometry == CARTESIAN) {
+    real sx = p.direction * p.sx, sy = p.direction * p.sy;
+    return vec(p.mu * sx * dp.z, p.mu * sy * dq.z, p.lambda * mad(sx, dp.x, sy * dq.y));
+  }
   real to_p = p.m1 * p.sx, to_q = p.m1 * p.sy;
   real mu_p = p.mu * to_p, mu_q = p.mu * to_q, x = to_p * dp.x, y = to_q * dq.y;
   real zz = p.lambda * (x + y), xx = mad(p.mu + p.mu, x, zz), yy = mad(p.mu + p.mu, y, zz);
@@ -136,11 +169,27 @@ POINTWISE Vec vertical_flux(Point p, Vec dp, Vec dq) {
 
 // scale Cr, where Cr = (lambda + mu) a a' + mu |a|^2 I
 POINTWISE RankOne vertical_stiffness(Point p, double scale) {
-  RankOne c = {p.a, vec_scale(scale * (p.lambda + p.mu), p.a), scale * p.mu * vec_dot(p.a, p.a)};
+  if (p.geometry == CARTESIAN) {
+    real factor = scale * p.sz, zero = splat(0.0);
+    RankOne c = {vec(zero, zero, splat(1.0)), vec(zero, zero, factor * (p.lambda + p.mu)),
+                 factor * p.mu, true};
+    return c;
+  }
+  RankOne c = {p.a, vec_scale(scale * (p.lambda + p.mu), p.a), scale * p.mu * vec_dot(p.a, p.a),
+               false};
   return c;
 }
 
+POINTWISE real along_a(RankOne c, Vec v) { return c.along_z ? v.z : vec_dot(c.a, v); }
+
+POINTWISE Vec times_b_mad(RankOne c, real factor, Vec add) {
+  return c.along_z ? vec(add.x, add.y, mad(factor, c.b.z, add.z)) : vec_mad(factor, c.b, add);
+}
+
 POINTWISE Vec rank_one_mad(RankOne c, Vec v, Vec add) {
+  if (c.along_z)
+    return vec(mad(c.diagonal, v.x, add.x), mad(c.diagonal, v.y, add.y),
+               mad(c.diagonal + c.b.z, v.z, add.z));
   return vec_mad(vec_dot(c.a, v), c.b, vec_mad(c.diagonal, v, add));
 }
 
@@ -150,11 +199,15 @@ POINTWISE Symmetric entries_of(RankOne c) {
                  mad(c.b.z, c.a.z, c.diagonal),
                  c.b.x * c.a.y,
                  c.b.x * c.a.z,
-                 c.b.y * c.a.z};
+                 c.b.y * c.a.z,
+                 c.along_z};
+  if (c.along_z) m.xx = m.yy = c.diagonal;
   return m;
 }
 
 POINTWISE Vec matrix_mad(Symmetric c, Vec v, Vec add) {
+  if (c.is_diagonal)
+    return vec(mad(c.xx, v.x, add.x), mad(c.yy, v.y, add.y), mad(c.zz, v.z, add.z));
   add = vec_mad(v.z, vec(c.xz, c.yz, c.zz), add);
   add = vec_mad(v.y, vec(c.xy, c.yy, c.yz), add);
   return vec_mad(v.x, vec(c.xx, c.xy, c.xz), add);
@@ -171,10 +224,17 @@ POINTWISE void load_column(Vec column[CLOSURE_REACH], const double *boundary, pt
   for (int q = 0; q < CLOSURE_REACH; q++) column[q] = load_vec(boundary + q * step, component);
 }
 
-// One row of a closure table times the eight planes next to the boundary.
-POINTWISE Vec table_row(const double weights[CLOSURE_REACH], const Vec column[CLOSURE_REACH]) {
-  Vec sum = vec_scale(splat(weights[0]), column[0]);
+// Part of one row of a closure table, times those of the eight planes next to the boundary.
+POINTWISE Vec table_part(const double weights[CLOSURE_REACH], Span part,
+                         const Vec column[CLOSURE_REACH]) {
+  Vec sum = vec_scale(splat(weights[part.first]), column[part.first]);
   UNROLL
-  for (int q = 1; q < CLOSURE_REACH; q++) sum = vec_mad(splat(weights[q]), column[q], sum);
+  for (int q = 1; q < CLOSURE_REACH; q++)
+    if (q > part.first && holds(part, q)) sum = vec_mad(splat(weights[q]), column[q], sum);
   return sum;
+}
+
+POINTWISE Vec table_row(const double weights[CLOSURE_REACH], const Vec column[CLOSURE_REACH]) {
+  Span all = {0, CLOSURE_REACH};
+  return table_part(weights, all, column);
 }

@@ -5,12 +5,15 @@
 #include "stencil/update.h"
 
 POINTWISE void stream_point(const Operands *op, ptrdiff_t at, int count) {
-  Medium m = load_medium(op, at);
-  real sum = (m.mu + m.lambda) + (m.m1 + m.m2) + (m.m3 + m.m4) + load(op->jacobian + at);
+  real sum = load(op->mu + at) + load(op->lambda + at);
+  if (op->geometry == CURVILINEAR) {
+    Medium m = load_medium(op, at);
+    sum = sum + (m.m1 + m.m2) + (m.m3 + m.m4) + load(op->jacobian + at);
+  }
   change_point(op, at, vec_scale(sum, load_vec(op->u + at, op->component)), count);
 }
 
 // lu is read as well as written, unless it is assigned.
 POINTWISE int bytes_a_point(const Operands *op) {
-  return (int)sizeof(double) * (COMPONENTS + (op->update == SW4CK_ASSIGN ? 0 : 3));
+  return (int)sizeof(double) * (components_of(op->geometry) + (op->update == SW4CK_ASSIGN ? 0 : 3));
 }

@@ -13,6 +13,11 @@ POINTWISE Vec increment(sw4ck_update update, Vec terms, real jacobian) {
   return vec_scale(signed_for(update, 1) * (1.0 / jacobian), terms);
 }
 
+// The same on a Cartesian grid, where 1 / J = sz / h^2.
+POINTWISE Vec cartesian_increment(sw4ck_update update, Vec terms, real sz, double over_cell_area) {
+  return vec_scale(signed_for(update, over_cell_area) * sz, terms);
+}
+
 POINTWISE Vec updated(sw4ck_update update, Vec old, Vec change) {
   return update == SW4CK_ASSIGN ? change : vec_add(old, change);
 }

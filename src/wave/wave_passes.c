@@ -101,8 +101,8 @@ POINTWISE Vec traction_free_ghost(const Operands *op, ptrdiff_t at, int i, int j
   // Fr that lambda gives lies along a; taking it apart avoids a division by a soft layer's mu.
   Vec shear = flux_with(p, 1, 0, dp, dq), pressure = flux_with(p, 0, p.lambda, dp, dq);
   double a2 = vec_dot(p.a, p.a), stiffest = p.lambda + 2 * p.mu;
-  double along_a = (p.lambda + p.mu) / stiffest * vec_dot(p.a, shear) / a2;
-  Vec sum = vec_scale(1 / a2, vec_mad(1 / stiffest, pressure, vec_mad(-along_a, p.a, shear)));
+  double share_along_a = (p.lambda + p.mu) / stiffest * vec_dot(p.a, shear) / a2;
+  Vec sum = vec_scale(1 / a2, vec_mad(1 / stiffest, pressure, vec_mad(-share_along_a, p.a, shear)));
   sum = vec_mad(-5.0 / 6, down[0],
                 vec_mad(1.5, down[1], vec_mad(-0.5, down[2], vec_mad(1.0 / 12, down[3], sum))));
   return vec_scale(4, sum);

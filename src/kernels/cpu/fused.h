@@ -78,11 +78,11 @@ static void clear_work_space(double *memory, const Operands *op) {
     if (line < LINES || (line - LINES) % SLAB < rows * ROW) memset(memory + line, 0, used);
 }
 
-static const char *fused(const Application *application) {
+static const char *apply_fused(const Application *application, bool skips_zeros) {
   const Operands *op = application->op;
   OrientedClosure closures[2];
   for (int side = TOP; side <= BOTTOM; side++)
-    orient_closure(&closures[side], &application->closures[side], side, op->nz);
+    orient_closure(&closures[side], &application->closures[side], side, op->nz, skips_zeros);
   bool complete = true;
 #pragma omp parallel reduction(&& : complete)
   {
@@ -90,15 +90,22 @@ static const char *fused(const Application *application) {
     fenv_t callers;
     feholdexcept(&callers);
     Tile t = tile_over(op);
-    double *memory = aligned_alloc(sizeof(double) * MARGIN, sizeof(double) * WORK_SPACE);
+    size_t bytes = sizeof(double) * WORK_SPACE;
+    double *memory = application->work_space ? application->work_space(bytes)
+                                             : aligned_alloc(sizeof(double) * MARGIN, bytes);
     complete = memory;
     if (memory) {
       clear_work_space(memory, op);
       t.work = memory + MARGIN;
     }
     share_part(&t, application, closures);
-    free(memory);
+    if (!application->work_space) free(memory);
     fesetenv(&callers);
   }
   return complete ? NULL : "there is no memory for the threads' work space";
+}
+
+static const char *fused(const Application *application) { return apply_fused(application, false); }
+static const char *fused_sparse(const Application *application) {
+  return apply_fused(application, true);
 }

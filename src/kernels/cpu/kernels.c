@@ -2,6 +2,7 @@
 #include "kernels/cpu/classic.h"
 #include "kernels/cpu/fused.h"
 #include "kernels/cpu/loops.h"
+#include "kernels/cpu/window.h"
 
 _Static_assert(sizeof(double) * WORK_SPACE <= CPU_WORK_SPACE_BYTES, "the stated size is too small");
 
@@ -16,23 +17,46 @@ static bool suits(const Operands *op) {
   return LANES < MOST_LANES || op->nx + REACH > MOST_LANES / 2;
 }
 
-#define OF_THIS_WIDTH .instructions = TEXT_OF(INSTRUCTIONS), .obstacle = obstacle, .suits = suits
-#define CLASSIC_STAGE(name, planes, component, unused)                                             \
-  {"classic_" #name "_" TEXT_OF(INSTRUCTIONS), planes, component, classic_##name},
+static const char *window_obstacle(const Operands *op) {
+  return op->nx < LANES ? "a row is shorter than a vector" : obstacle(op);
+}
+
+#define NAMED(name, suffix) name "_" TEXT_OF(INSTRUCTIONS) suffix
+#define OF_THIS_WIDTH(geometry_)                                                                   \
+  .geometry = (geometry_), .instructions = TEXT_OF(INSTRUCTIONS), .suits = suits
+#define ONE_STAGE(name, launch)                                                                    \
+  .stage_count = 1, .stages = {{name, ALL_PLANES, ALL_COMPONENTS, launch}}
+
+#define FUSED(geometry, suffix, launch, ...)                                                       \
+  {                                                                                                \
+    .variant = "fused", OF_THIS_WIDTH(geometry), .obstacle = obstacle, .takes_parts = true,        \
+    ONE_STAGE(NAMED("fused", suffix), launch), __VA_ARGS__                                         \
+  }
+#define CLASSIC_STAGE(name, planes, component, geometry, suffix)                                   \
+  {NAMED("classic_" #name, suffix), planes, component, classic_##name##_##geometry},
+#define CLASSIC(geometry, suffix, ...)                                                             \
+  {                                                                                                \
+    .variant = "classic", OF_THIS_WIDTH(geometry), .obstacle = obstacle, .stage_count = 5,         \
+    .stages = {CLASSIC_STAGES(CLASSIC_STAGE, geometry, suffix)}, __VA_ARGS__                       \
+  }
+#define WINDOW(geometry, suffix)                                                                   \
+  {                                                                                                \
+    .variant = WINDOW_VARIANT, OF_THIS_WIDTH(geometry), .obstacle = window_obstacle,               \
+    ONE_STAGE(NAMED("window", suffix), apply_window)                                               \
+  }
 
 KERNEL_LIST(JOINED(cpu_, INSTRUCTIONS)) {
   static const Kernel list[] = {
-      {.variant = "fused",
-       OF_THIS_WIDTH,
-       .operations = {.centred = 400, .closure = 758},
-       .takes_parts = true,
-       .stage_count = 1,
-       .stages = {{"fused_" TEXT_OF(INSTRUCTIONS), ALL_PLANES, ALL_COMPONENTS, fused}}},
-      {.variant = "classic",
-       OF_THIS_WIDTH,
-       .operations = {CLASSIC_CENTRED_OPERATIONS, CLASSIC_CLOSURE_OPERATIONS},
-       .stage_count = 5,
-       .stages = {CLASSIC_STAGES(CLASSIC_STAGE, )}},
+      FUSED(CURVILINEAR, "_sparse", fused_sparse, .skips_zeros = true,
+            .operations = {.centred = 400, .closure = 517}),
+      FUSED(CURVILINEAR, "", fused, .operations = {.centred = 400, .closure = 758}),
+      FUSED(CARTESIAN, "_cartesian_sparse", fused_sparse, .skips_zeros = true),
+      FUSED(CARTESIAN, "_cartesian", fused, ),
+      CLASSIC(CURVILINEAR, "",
+              .operations = {CLASSIC_CENTRED_OPERATIONS, CLASSIC_CLOSURE_OPERATIONS}),
+      CLASSIC(CARTESIAN, "_cartesian", ),
+      WINDOW(CURVILINEAR, ""),
+      WINDOW(CARTESIAN, "_cartesian"),
       {0}};
   return list;
 }

@@ -3,8 +3,9 @@
 
 #include "kernels/cpu/tile.h"
 
-static void orient_closure(OrientedClosure *oriented, const Closure *closure, int side, int nz) {
-  *oriented = (OrientedClosure){.tables = *closure, .side = side};
+static void orient_closure(OrientedClosure *oriented, const Closure *closure, int side, int nz,
+                           bool is_sparse) {
+  *oriented = (OrientedClosure){.tables = *closure, .side = side, .is_sparse = is_sparse};
   if (side == BOTTOM) {
     oriented->first_source = nz - CLOSURE_REACH;
     oriented->first_target = nz - CLOSURE_PLANES;
@@ -28,9 +29,14 @@ static Tile tile_over(const Operands *op) {
     t.streams[U + c] = (double *)op->u + c * op->component + rows;
     t.streams[LU + c] = op->lu + c * op->component - rows;
   }
-  for (int c = 0; c < 4; c++) t.streams[METRIC + c] = (double *)op->metric + c * op->component;
+
   t.streams[MU] = (double *)op->mu;
   t.streams[LAMBDA] = (double *)op->lambda;
+  if (op->geometry == CARTESIAN) {
+    t.to_lu *= op->over_cell_area;
+    return t;
+  }
+  for (int c = 0; c < 4; c++) t.streams[METRIC + c] = (double *)op->metric + c * op->component;
   t.streams[JACOBIAN] = (double *)op->jacobian - rows;
   return t;
 }
@@ -43,12 +49,28 @@ static ClosureSource plan_closure_source(const OrientedClosure *oriented, int k,
                           .sums = (ptrdiff_t)(oriented->first_target - k) * ROW + ROW_SUMS,
                           .lines = lines,
                           .diagonal = lines + DIAGONALS + m * PITCH,
-                          .is_last = m == CLOSURE_REACH - 1};
+                          .is_last = m == CLOSURE_REACH - 1,
+                          .block = oriented->is_sparse ? oriented->side * CLOSURE_REACH + (int)m
+                                                       : NO_BLOCK};
   for (int n = 0; n < CLOSURE_PLANES; n++)
     source.flux_weights[n] = flux_weight(&oriented->tables, n, (int)m);
   if (oriented->side == TOP && m == 0) source.ghost = -plane;
   if (oriented->side == BOTTOM && source.is_last) source.ghost = plane;
   return source;
+}
+
+static void plan_slope(Plane *plane, const ClosureSource *source) {
+  const OrientedClosure *oriented = source->oriented;
+  int row = plane->k - oriented->first_target, start = 0;
+  if (oriented->is_sparse) {
+    Span entries = oriented->side == TOP
+                       ? sparse_slope(row)
+                       : mirrored_span(sparse_slope(CLOSURE_PLANES - 1 - row), CLOSURE_REACH);
+    start = min_int(entries.first, CLOSURE_REACH - WIDEST_SPARSE_SLOPE);
+  }
+  plane->slope = oriented->tables.first[row] + start;
+  plane->column = source->column + (ptrdiff_t)start * ROW;
+  plane->has_narrow_slope = oriented->is_sparse;
 }
 
 static void plan_planes(Tile *t, const OrientedClosure closures[2], Span targets) {
@@ -61,17 +83,17 @@ static void plan_planes(Tile *t, const OrientedClosure closures[2], Span targets
   for (int k = targets.first - !closed[TOP] * REACH; k < after + !closed[BOTTOM] * REACH; k++) {
     Plane *plane = &t->planes[t->sources++];
     *plane = (Plane){.k = k, .is_target = holds(targets, k)};
+    if (t->op.geometry == CARTESIAN) {
+      plane->sz = t->op.sz[k];
+      plane->over_sz = 1 / plane->sz;
+    }
     for (int d = 0; d < 5; d++) plane->centred |= holds(centred, k + d - REACH) << d;
     ClosureSource *source = plane->as_source;
     for (const OrientedClosure *oriented = closures; oriented < closures + 2; oriented++) {
       if (!closed[oriented->side] || !holds((Span){oriented->first_source, CLOSURE_REACH}, k))
         continue;
       *source = plan_closure_source(oriented, k, t->op.plane);
-      if (holds((Span){oriented->first_target, CLOSURE_PLANES}, k)) {
-
-        plane->slope = oriented->tables.first[k - oriented->first_target];
-        plane->column = source->column;
-      }
+      if (holds((Span){oriented->first_target, CLOSURE_PLANES}, k)) plan_slope(plane, source);
       source++;
     }
   }

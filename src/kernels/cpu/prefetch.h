@@ -62,10 +62,11 @@ POINTWISE Prefetch prefetch_for(const Lookahead *ahead, int x) {
   return prefetch;
 }
 
-POINTWISE void prefetch_each(const Tile *t, int first, int end, Prefetch prefetch,
-                             bool is_distant) {
+POINTWISE void prefetch_each(const Tile *t, Geometry geometry, int first, int end,
+                             Prefetch prefetch, bool is_distant) {
   UNROLL
   for (int stream = first; stream < end; stream++) {
+    if (geometry == CARTESIAN && stream >= METRIC && stream < LU) continue;
     const double *value =
         t->streams[stream] + (stream < JACOBIAN ? prefetch.source : prefetch.target);
     if (is_distant)
@@ -76,9 +77,10 @@ POINTWISE void prefetch_each(const Tile *t, int first, int end, Prefetch prefetc
 }
 
 // One branch for all the streams.
-POINTWISE void prefetch_streams(const Tile *t, int first, int end, Prefetch prefetch) {
+POINTWISE void prefetch_streams(const Tile *t, Geometry geometry, int first, int end,
+                                Prefetch prefetch) {
   if (prefetch.is_distant)
-    prefetch_each(t, first, end, prefetch, true);
+    prefetch_each(t, geometry, first, end, prefetch, true);
   else
-    prefetch_each(t, first, end, prefetch, false);
+    prefetch_each(t, geometry, first, end, prefetch, false);
 }

@@ -20,14 +20,19 @@ POINTWISE void stage(const Tile *t, Cursor row, int x, int end) {
   for (; x < end; x += LANES) write_lines(row.rows[0] + x, incoming_u(t, moved_along(row, x)));
 }
 
+POINTWISE Cursor on_grid(Cursor p, Geometry geometry) {
+  p.geometry = geometry;
+  return p;
+}
+
 POINTWISE void visit_row(const Tile *t, const Plane *plane, const Cursor *row,
-                         const Lookahead *ahead, Role role) {
+                         const Lookahead *ahead, Role role, Geometry geometry) {
   enum { LAG = LANES > REACH ? LANES : REACH }; // until a point's right neighbours are published
   const int width = t->width;
   bool gathers = role != BEYOND && role != RIM;
-  prefetch_streams(t, U, COMPONENTS, prefetch_for(ahead, -LANES));
-  if (gathers) publish_halo(t, plane, *row, role, -REACH, 0);
-  Cursor p = *row;
+  prefetch_streams(t, geometry, U, COMPONENTS, prefetch_for(ahead, -LANES));
+  Cursor p = on_grid(*row, geometry);
+  if (gathers) publish_halo(t, plane, p, role, -REACH, 0);
   int x = 0;
   for (; x < width; x += LANES, p = moved_along(p, LANES)) {
     if (role != RIM) p.incoming = p.at;
@@ -35,33 +40,57 @@ POINTWISE void visit_row(const Tile *t, const Plane *plane, const Cursor *row,
     if (gathers && x >= LAG) gather_p(p, -LAG);
   }
   end_of_part();
-  prefetch_streams(t, U, COMPONENTS, prefetch_for(ahead, x));
-  if (gathers) publish_halo(t, plane, *row, role, x, width + REACH);
+  prefetch_streams(t, geometry, U, COMPONENTS, prefetch_for(ahead, x));
+  if (gathers) publish_halo(t, plane, on_grid(*row, geometry), role, x, width + REACH);
   stage(t, *row, -REACH, 0);
   stage(t, *row, x, width + REACH);
   for (int behind = min_int(x, LAG); gathers && behind > 0; behind -= LANES) gather_p(p, -behind);
 }
 
-#define DEFINE_VISIT(name, role)                                                                   \
-  __attribute__((noinline)) static void name(const Tile *t, const Plane *plane, const Cursor *row, \
-                                             const Lookahead *ahead) {                             \
-    visit_row(t, plane, row, ahead, role);                                                         \
+typedef void Visit(const Tile *t, const Plane *plane, const Cursor *row, const Lookahead *ahead);
+
+#define ALL_ROLES(X, geometry)                                                                     \
+  X(INTERIOR, geometry)                                                                            \
+  X(CENTRED, geometry) X(CLOSED, geometry) X(BEYOND, geometry) X(RIM, geometry)
+#define DEFINE_VISIT(role, geometry)                                                               \
+  static void visit_##role##_##geometry(const Tile *t, const Plane *plane, const Cursor *row,      \
+                                        const Lookahead *ahead) {                                  \
+    visit_row(t, plane, row, ahead, role, geometry);                                               \
   }
-DEFINE_VISIT(visit_interior, INTERIOR)
-DEFINE_VISIT(visit_centred, CENTRED)
-DEFINE_VISIT(visit_closed, CLOSED)
-DEFINE_VISIT(visit_beyond, BEYOND)
-DEFINE_VISIT(visit_rim, RIM)
+#define NAME_VISIT(role, geometry) [role] = visit_##role##_##geometry,
+
+ALL_ROLES(DEFINE_VISIT, CURVILINEAR)
+ALL_ROLES(DEFINE_VISIT, CARTESIAN)
+
+static Visit *const visits[][RIM + 1] = {[CURVILINEAR] = {ALL_ROLES(NAME_VISIT, CURVILINEAR)},
+                                         [CARTESIAN] = {ALL_ROLES(NAME_VISIT, CARTESIAN)}};
+
+static Role role_of(const Plane *plane, bool inside) {
+  if (!inside) return RIM;
+  if (!plane->is_target) return BEYOND;
+  if (plane->slope) return CLOSED;
+  return plane->centred == ALL_CENTRED ? INTERIOR : CENTRED;
+}
+
+POINTWISE void finish_vectors(const Tile *t, Cursor p, const ClosureSource *source,
+                              TableForm form) {
+  for (int x = 0; x < t->width; x += LANES, p = moved_along(p, LANES))
+    finish_closure(p, source, form);
+}
 
 __attribute__((noinline)) static void finish_row(const Tile *t, const Cursor *row,
                                                  const ClosureSource *source) {
-  Cursor p = *row;
-  for (int x = 0; x < t->width; x += LANES, p = moved_along(p, LANES)) finish_closure(p, source);
+  if (!source->oriented->is_sparse)
+    finish_vectors(t, *row, source, DENSE_TABLES);
+  else if (source->oriented->side == TOP)
+    finish_vectors(t, *row, source, SPARSE_TABLES);
+  else
+    finish_vectors(t, *row, source, MIRRORED_TABLES);
 }
 
 static void stage_row(const Tile *t, const Cursor *row, const Lookahead *ahead) {
   for (int x = -LANES; x < ahead->span - LANES; x += LANES)
-    prefetch_streams(t, U, MU, prefetch_for(ahead, x));
+    prefetch_streams(t, CURVILINEAR, U, MU, prefetch_for(ahead, x));
   stage(t, *row, -REACH, t->width + REACH);
 }
 
@@ -80,18 +109,12 @@ static void visit_slab(Tile *t, int y, Lookahead *ahead) {
   for (const Plane *plane = t->planes; plane < t->planes + t->sources; plane++) {
     row.incoming = y < t->height ? row.at : row.at - (ptrdiff_t)REACH * op->row;
     advance(ahead, t);
+    t->sz = splat(plane->sz);
+    t->over_sz = splat(plane->over_sz);
     if (y < -REACH || (!inside && !plane->is_target))
       stage_row(t, &row, ahead);
-    else if (!inside)
-      visit_rim(t, plane, &row, ahead);
-    else if (!plane->is_target)
-      visit_beyond(t, plane, &row, ahead);
-    else if (plane->slope)
-      visit_closed(t, plane, &row, ahead);
-    else if (plane->centred == ALL_CENTRED)
-      visit_interior(t, plane, &row, ahead);
     else
-      visit_centred(t, plane, &row, ahead);
+      visits[op->geometry][role_of(plane, inside)](t, plane, &row, ahead);
     for (const ClosureSource *source = plane->as_source; inside && source->oriented; source++)
       if (source->is_last) finish_row(t, &row, source);
     row.at += op->plane;

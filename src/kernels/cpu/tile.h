@@ -37,6 +37,7 @@ enum { WORK_SPACE = LINES + SLABS * SLAB + REACH * ROW };
 typedef struct {
   Closure tables;
   int side, first_source, first_target;
+  bool is_sparse;
 } OrientedClosure;
 
 // How a plane serves as a closure's source m. Offsets are from its row, or from the lines.
@@ -47,21 +48,26 @@ typedef struct {
   ptrdiff_t column, sums, lines, diagonal;
   ptrdiff_t ghost; // in u; 0 unless this is the boundary
   bool is_last;
+  int block; // which code is for its sparse table: m, or from CLOSURE_REACH on at the bottom
 } ClosureSource;
+enum { NO_BLOCK = -1 };
 
 // What a visit to one of the tile's planes must do.
 typedef struct {
   int k;
   bool is_target;
+  double sz, over_sz;
   unsigned centred;    // a bit for each of the planes k - 2 to k + 2 that is a centred target
   const double *slope; // on a closure plane: its row of B, and the offset of the column
   ptrdiff_t column;
+  bool has_narrow_slope; // then both start where the row stops being zero
   ClosureSource as_source[3];
 } Plane;
 enum { ALL_CENTRED = 31 };
 
 typedef struct {
   real to_lu;                // what a sum over J is multiplied by
+  real sz, over_sz;          // of the plane being visited, on a Cartesian grid
   real sy, share_weights[5]; // of the slab being visited, and of its shares along j
   // Each is to the row that a visit to row 0 needs: u comes in two rows ahead, and J and lu are
   // used two rows behind. Volatile, since loading them again is cheaper than spilling them.
@@ -80,6 +86,7 @@ typedef struct {
   double *rows[SLABS]; // y - 2 to y + 1
   ptrdiff_t at;
   ptrdiff_t incoming; // `at`, unless row y + 2 is past the halo
+  Geometry geometry;  // a constant
 } Cursor;
 
 // Keeps the compiler from giving each line a pointer of its own, for which it has no registers.

@@ -15,6 +15,9 @@ typedef enum {
 } Role;
 
 POINTWISE Point point_on(const Tile *t, Cursor p) {
+  if (p.geometry == CARTESIAN)
+    return cartesian_point(read_stream(t, MU, p.at), read_stream(t, LAMBDA, p.at),
+                           vec(load(p.lines + STRETCH_X), t->sy, t->sz), t->over_sz, 1);
   Medium m = {read_stream(t, MU, p.at),         read_stream(t, LAMBDA, p.at),
               read_stream(t, METRIC, p.at),     read_stream(t, METRIC + 1, p.at),
               read_stream(t, METRIC + 2, p.at), read_stream(t, METRIC + 3, p.at)};
@@ -46,8 +49,15 @@ POINTWISE Differences along_j(const Tile *t, Cursor p) {
 POINTWISE Differences along_k(const Plane *plane, Cursor p, bool closed) {
   if (!closed) return differences_at(p.rows[REACH], ROW);
   Vec column[CLOSURE_REACH];
-  load_column(column, based_at(p.rows[REACH] + plane->column), ROW, PITCH);
-  return (Differences){.slope = table_row(plane->slope, column)};
+  const double *u = based_at(p.rows[REACH] + plane->column);
+  UNROLL
+  for (ptrdiff_t q = 0; q < WIDEST_SPARSE_SLOPE; q++) column[q] = read_lines(u + q * ROW);
+  Vec slope = table_part(plane->slope, (Span){0, WIDEST_SPARSE_SLOPE}, column);
+  if (plane->has_narrow_slope) return (Differences){.slope = slope};
+  UNROLL
+  for (ptrdiff_t q = WIDEST_SPARSE_SLOPE; q < CLOSURE_REACH; q++)
+    slope = vec_mad(splat(plane->slope[q]), read_lines(u + q * ROW), slope);
+  return (Differences){.slope = slope};
 }
 
 POINTWISE void publish_p(Cursor p, Point point, Vec dq, Vec dr) {
@@ -77,7 +87,8 @@ POINTWISE void gather_p(Cursor p, ptrdiff_t x) {
 }
 
 POINTWISE void write_vector(const Tile *t, Cursor p, Vec sum, int count) {
-  Vec change = vec_scale(t->to_lu / read_stream(t, JACOBIAN, p.at), sum);
+  Vec change = vec_scale(
+      p.geometry == CARTESIAN ? t->to_lu * t->sz : t->to_lu / read_stream(t, JACOBIAN, p.at), sum);
   double *x = t->streams[LU] + p.at, *y = t->streams[LU + 1] + p.at, *z = t->streams[LU + 2] + p.at;
   if (__builtin_expect(count >= LANES && t->op.update != SW4CK_ASSIGN, true))
     update_lu(SW4CK_ADD, IN_TURN, x, y, z, change, LANES);
@@ -136,13 +147,13 @@ POINTWISE void visit_vector(const Tile *t, const Plane *plane, Cursor p, Prefetc
   Differences r = along_k(plane, p, role == CLOSED || (role == RIM && plane->slope)),
               q = along_j(t, p);
   Vec dp = differences_at(p.rows[REACH], 1).slope, dq = q.slope, dr = r.slope;
-  prefetch_streams(t, METRIC, JACOBIAN, prefetch);
+  prefetch_streams(t, p.geometry, METRIC, JACOBIAN, prefetch);
   Point point = point_on(t, p), swapped = swap_directions(point);
   if (role != BEYOND && role != RIM) publish_p(p, point, dq, dr);
   Vec fq = horizontal_flux(swapped, swap_xy(dp), swap_xy(dr)), fr = vertical_flux(point, dp, dq);
   Stiffness cq = horizontal_stiffness(swapped, STIFFNESS_UNIT);
   RankOne cr = vertical_stiffness(point, STIFFNESS_UNIT);
-  prefetch_streams(t, U, METRIC, prefetch);
+  prefetch_streams(t, p.geometry, U, METRIC, prefetch);
   end_of_part();
 
   Vec own = vec_zero();
@@ -150,7 +161,7 @@ POINTWISE void visit_vector(const Tile *t, const Plane *plane, Cursor p, Prefetc
     write_lines(p.rows[0], incoming_u(t, p));
   else
     own = scatter_along_j(t, p, cq, fq, q.middle, count);
-  prefetch_streams(t, JACOBIAN, COMPONENTS, prefetch);
+  prefetch_streams(t, p.geometry, JACOBIAN, COMPONENTS, prefetch);
   if (role == RIM) return;
   end_of_part();
 
@@ -165,6 +176,6 @@ POINTWISE void visit_vector(const Tile *t, const Plane *plane, Cursor p, Prefetc
   if (role == INTERIOR) return;
   for (const ClosureSource *source = plane->as_source; source->oriented; source++) {
     end_of_part();
-    scatter_to_closure(t, p, source, cr, fr);
+    scatter_to_closure(t, p, source, role == CLOSED, cr, fr);
   }
 }

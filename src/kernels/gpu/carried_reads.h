@@ -27,10 +27,14 @@ template <class T> DEVICE Vec fetch_u(const March<T> &m, unsigned bytes, int n) 
 
 template <class T> DEVICE void fetch_medium(const March<T> &m, Column &c, int n) {
   settle(c.at);
-  const double *const *medium = m.arrays.medium,
-                      *metric = in_global(medium[METRIC - MU] + corner_on(m, n));
+  const double *const *medium = m.arrays.medium;
+  const double *metric = T::HAS_METRIC ? in_global(medium[METRIC - MU] + corner_on(m, n)) : nullptr;
   double mu = *address_in(medium[0], corner_on(m, n), c.at),
          lambda = *address_in(medium[LAMBDA - MU], corner_on(m, n), c.at);
+  if (!T::HAS_METRIC) {
+    c.incoming = Medium{mu, lambda};
+    return;
+  }
   double m1 = *address_in(metric, 0, c.at);
   Vec rest = fetch_vec(metric + m.arrays.op.component, m.arrays.op.component, c.at);
   c.incoming = Medium{mu, lambda, m1, rest.x, rest.y, rest.z};
@@ -48,11 +52,14 @@ template <class T> DEVICE void fetch_plane(March<T> &m, int n, bool wanted) {
 
 template <class T> DEVICE Target fetch_target(March<T> &m, int n) {
   settle(m.own.at);
-  Target target = {*address_in(m.arrays.jacobian, corner_on(m, n), m.own.at), vec_zero()};
-  // An assignment reads J again in lu's place, which keeps the count of loads the same.
+  Target target = {T::HAS_METRIC ? *address_in(m.arrays.jacobian, corner_on(m, n), m.own.at)
+                                 : *sz_of(m, n),
+                   vec_zero()};
+  // An assignment reads J or mu again in lu's place, which keeps the count of loads the same.
   bool assigns = m.arrays.op.update == SW4CK_ASSIGN;
+  const double *stand_in = T::HAS_METRIC ? m.arrays.jacobian : m.arrays.medium[0];
   if (!CACHE_CAN_ADD)
-    target.old = fetch_vec((assigns ? m.arrays.jacobian : m.arrays.lu[0]) + corner_on(m, n),
+    target.old = fetch_vec((assigns ? stand_in : m.arrays.lu[0]) + corner_on(m, n),
                            assigns ? 0 : m.arrays.op.component, m.own.at);
   end_of_part();
   return target;
@@ -60,11 +67,13 @@ template <class T> DEVICE Target fetch_target(March<T> &m, int n) {
 
 // All threads wait, and not only those that use the values. The compiler would otherwise wait again
 // wherever it reuses their registers.
-DEVICE void await_medium(Medium &m) {
-  settle(m.m4);
-  settle(m.m3);
-  settle(m.m2);
-  settle(m.m1);
+template <class T> DEVICE void await_medium(Medium &m) {
+  if (T::HAS_METRIC) {
+    settle(m.m4);
+    settle(m.m3);
+    settle(m.m2);
+    settle(m.m1);
+  }
   settle(m.lambda);
   settle(m.mu);
 }

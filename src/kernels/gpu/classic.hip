@@ -13,7 +13,7 @@ namespace {
 // Blocks that lie above one another in a stack run together, and share their planes in L2.
 constexpr int WIDTH = 32, HEIGHT = 4, DEPTH = 2, STACK = 3, THREADS = WIDTH * HEIGHT * DEPTH;
 
-template <Planes PLANES, int COMPONENT>
+template <Geometry GEOMETRY, Planes PLANES, int COMPONENT>
 DEVICE void classic_block(const ClassicArguments &arguments) {
   Operands op = arguments.op;
   if (PLANES != CENTRED_PLANES) settle(op.plane); // frees the scalar registers of its multiples
@@ -24,7 +24,7 @@ DEVICE void classic_block(const ClassicArguments &arguments) {
   int k = (row / tiles_j * STACK + blockIdx.x % STACK) * DEPTH + thread / (WIDTH * HEIGHT);
   Span planes = planes_of(&op, PLANES);
   if (i < op.nx && j < op.ny && k < planes.count)
-    classic_point(&op, &arguments.closure, PLANES, COMPONENT, i, j, planes.first + k);
+    classic_point(&op, GEOMETRY, &arguments.closure, PLANES, COMPONENT, i, j, planes.first + k);
 }
 
 template <Planes PLANES, void (*KERNEL)(ClassicArguments)>
@@ -39,30 +39,35 @@ const char *launch_classic(const Application *application) {
 
 } // namespace
 
-// X(blocks a compute unit that the compiler must leave room for)
-#define ALL_BOUNDS(X) X(1) X(2) X(4)
+// X(blocks a compute unit that the compiler must leave room for, geometry, suffix of the names)
+#define ALL_SETS(X)                                                                                \
+  X(1, CURVILINEAR, ) X(2, CURVILINEAR, ) X(4, CURVILINEAR, ) X(1, CARTESIAN, _cartesian)
 
-#define NAME(stage, blocks) sw4ck_classic_##stage##_b##blocks
-#define KERNEL(stage, planes, component, blocks)                                                   \
+#define NAME(stage, blocks, suffix) sw4ck_classic_##stage##_b##blocks##suffix
+#define KERNEL(stage, planes, component, blocks, geometry, suffix)                                 \
   extern "C" __global__ void BOUNDS(THREADS, blocks)                                               \
-      NAME(stage, blocks)(const IN_PLACE ClassicArguments arguments) {                             \
-    classic_block<planes, component>(arguments);                                                   \
+      NAME(stage, blocks, suffix)(const IN_PLACE ClassicArguments arguments) {                     \
+    classic_block<geometry, planes, component>(arguments);                                         \
   }
-#define KERNELS(blocks) CLASSIC_STAGES(KERNEL, blocks)
-ALL_BOUNDS(KERNELS)
+#define KERNELS(...) CLASSIC_STAGES(KERNEL, __VA_ARGS__)
+ALL_SETS(KERNELS)
 
-#define STAGE(stage, planes, component, blocks)                                                    \
-  {TEXT_OF(NAME(stage, blocks)), planes, component, launch_classic<planes, NAME(stage, blocks)>},
-#define ENTRY(blocks)                                                                              \
+#define STAGE(stage, planes, component, blocks, suffix)                                            \
+  {TEXT_OF(NAME(stage, blocks, suffix)), planes, component,                                        \
+   launch_classic<planes, NAME(stage, blocks, suffix)>},
+#define ENTRY(blocks, geometry_, suffix)                                                           \
   {.variant = "classic",                                                                           \
+   .geometry = (geometry_),                                                                        \
    .on_gpu = true,                                                                                 \
    .shape = {.width = WIDTH, .height = HEIGHT, .threads = THREADS, .min_blocks = blocks},          \
-   .operations = {CLASSIC_CENTRED_OPERATIONS, CLASSIC_CLOSURE_OPERATIONS},                         \
+   .operations = (geometry_) == CURVILINEAR                                                        \
+                     ? Operations{CLASSIC_CENTRED_OPERATIONS, CLASSIC_CLOSURE_OPERATIONS}          \
+                     : Operations{},                                                               \
    .is_for_study = (blocks) > 1,                                                                   \
    .stage_count = 5,                                                                               \
-   .stages = {CLASSIC_STAGES(STAGE, blocks)}},
+   .stages = {CLASSIC_STAGES(STAGE, blocks, suffix)}},
 
 KERNEL_LIST(gpu_classic) {
-  static const Kernel list[] = {ALL_BOUNDS(ENTRY){}};
+  static const Kernel list[] = {ALL_SETS(ENTRY){}};
   return list;
 }

@@ -2,29 +2,44 @@
 #include "kernels/gpu/fused_kernel.h"
 #include <initializer_list>
 
-// X(width, height, reads, blocks a compute unit that the compiler must leave room for)
+// X(width, height, reads, blocks a compute unit that the compiler must leave room for, form)
+// A form is a suffix of the name: none, _sparse, _cartesian or _cartesian_sparse.
+#define BOTH_TABLES(X, ...) X(__VA_ARGS__, _sparse) X(__VA_ARGS__, )
+#define BOTH_CARTESIAN(X, ...) X(__VA_ARGS__, _cartesian_sparse) X(__VA_ARGS__, _cartesian)
+#define ALL_FORMS(X, ...) BOTH_TABLES(X, __VA_ARGS__) BOTH_CARTESIAN(X, __VA_ARGS__)
+
+// clang-format off
 #ifdef HAS_TENSOR_COPY
 #define TENSOR_SHAPES(X)                                                                           \
-  X(16, 8, tensor, 2) X(32, 8, tensor, 1) X(8, 16, tensor, 2) X(16, 8, skewed, 2)
+  ALL_FORMS(X, 16, 8, tensor, 2) X(32, 8, tensor, 1, ) X(8, 16, tensor, 2, )                       \
+  ALL_FORMS(X, 16, 8, skewed, 2)
 #else
 #define TENSOR_SHAPES(X)
 #endif
 #ifdef __HIP__
-#define PLATFORM_SHAPES(X) X(16, 16, carried, 1)
+#define PLATFORM_SHAPES(X) ALL_FORMS(X, 16, 16, carried, 1)
 #define PLATFORM_STUDY_SHAPES(X)
 #else
-#define PLATFORM_SHAPES(X) X(16, 8, staged, 2) X(16, 16, staged, 1) // past AMD's 64 KB of LDS
-#define PLATFORM_STUDY_SHAPES(X) X(16, 8, carried, 2)               // nvcc spills a few values
+// The staged ones are past AMD's 64 KB of LDS. nvcc spills a few values of the carried one.
+#define PLATFORM_SHAPES(X)                                                                         \
+  BOTH_TABLES(X, 16, 8, staged, 2) X(16, 8, staged, 2, _cartesian) X(16, 16, staged, 1, )
+#define PLATFORM_STUDY_SHAPES(X) X(16, 8, carried, 2, )
 #endif
-#define PORTABLE_SHAPES(X) X(16, 16, cached, 1) X(32, 8, cached, 1) X(16, 8, cached, 2)
+#define PORTABLE_SHAPES(X)                                                                         \
+  X(16, 16, cached, 1, ) X(32, 8, cached, 1, ) X(16, 8, cached, 2, ) X(16, 8, cached, 2, _cartesian)
 // For studies: one that is short of registers, and the only staged one that fits AMD's LDS.
-#define STUDY_SHAPES(X) X(16, 8, cached, 3) X(8, 8, staged, 1) PLATFORM_STUDY_SHAPES(X)
+#define STUDY_SHAPES(X) X(16, 8, cached, 3, ) X(8, 8, staged, 1, ) PLATFORM_STUDY_SHAPES(X)
+// clang-format on
 
 namespace {
 
 [[maybe_unused]] constexpr Reads cached = READS_CACHED, staged = READS_STAGED,
                                  carried = READS_CARRIED, tensor = READS_TENSOR,
                                  skewed = READS_SKEWED;
+template <int W, int H, Reads R> using Shaped = Tile<W, H, R, CURVILINEAR, false>;
+template <int W, int H, Reads R> using Shaped_sparse = Tile<W, H, R, CURVILINEAR, true>;
+template <int W, int H, Reads R> using Shaped_cartesian = Tile<W, H, R, CARTESIAN, false>;
+template <int W, int H, Reads R> using Shaped_cartesian_sparse = Tile<W, H, R, CARTESIAN, true>;
 template <class T> using Function = void (*)(typename T::Arguments);
 
 ptrdiff_t first_point(const Operands &op) { return offset_of(&op, REACH, REACH, REACH); }
@@ -47,7 +62,7 @@ template <class T, Function<T> KERNEL> const char *obstacle(const Operands *op) 
   if (error != hipSuccess) return hipGetErrorString(error);
   if (sizeof(typename T::Shared) > (size_t)most_shared)
     return "it needs more shared memory than the device has";
-  if (T::CARRIED && op->row > UINT32_MAX / sizeof(double) / T::ROWS)
+  if (T::CARRIED && (size_t)op->row > UINT32_MAX / sizeof(double) / T::ROWS)
     return "a tile's rows span more than 4 GB";
   if (!T::CARRIED && op->component > UINT32_MAX) return "one component has more than 2^32 values";
   if constexpr (T::BY_ENGINE) {
@@ -83,10 +98,11 @@ template <class T> hipError_t describe_arrays(typename T::Arguments &a, const Op
   ptrdiff_t first = first_point(op);
   a.op = op;
   a.first_point = first;
-  a.jacobian = op.jacobian - first;
+  a.jacobian = T::HAS_METRIC ? op.jacobian - first : nullptr;
   a.medium[0] = op.mu - first;
   a.medium[LAMBDA - MU] = op.lambda - first;
-  for (int c = 0; c < 4; c++) a.medium[METRIC - MU + c] = op.metric + c * op.component - first;
+  for (int c = 0; c < T::MEDIA - (METRIC - MU); c++)
+    a.medium[METRIC - MU + c] = op.metric + c * op.component - first;
   for (int c = 0; c < 3; c++) {
     a.u[c] = op.u + c * op.component - first;
     a.lu[c] = op.lu + c * op.component - first;
@@ -96,12 +112,12 @@ template <class T> hipError_t describe_arrays(typename T::Arguments &a, const Op
     a.component_rows = (int)(op.component / op.row);
     a.misaligned = 0;
     for (int c = 0; c < 3; c++) a.misaligned |= is_misaligned(a.u[c]) << c;
-    for (int f = 0; f < MEDIUM_COMPONENTS; f++)
-      a.misaligned |= is_misaligned(a.medium[f]) << (MU + f);
+    for (int f = 0; f < T::MEDIA; f++) a.misaligned |= is_misaligned(a.medium[f]) << (MU + f);
     RETURN_ON_ERROR(map_tensor(&a.u_map, shape_of<T>(op, a.u[0], 3)));
     RETURN_ON_ERROR(map_tensor(&a.mu_map, shape_of<T>(op, a.medium[0], 1)));
     RETURN_ON_ERROR(map_tensor(&a.lambda_map, shape_of<T>(op, a.medium[LAMBDA - MU], 1)));
-    RETURN_ON_ERROR(map_tensor(&a.metric_map, shape_of<T>(op, a.medium[METRIC - MU], 4)));
+    if (T::HAS_METRIC)
+      RETURN_ON_ERROR(map_tensor(&a.metric_map, shape_of<T>(op, a.medium[METRIC - MU], 4)));
   }
   return hipSuccess;
 }
@@ -151,13 +167,15 @@ hipError_t launch_fused(const Application *application) {
 // Without the copy engine, deep grids gain more from a smaller rim than from a second block.
 template <class T, int BLOCKS> bool suits(const Operands *op) {
   constexpr int DEEP = 64;
-  return T::READS != READS_STAGED || BLOCKS == 1 || op->nz < DEEP;
+  return T::READS != READS_STAGED || BLOCKS == 1 || op->nz < DEEP || !T::HAS_METRIC;
 }
 
 template <class T, Function<T> KERNEL, int BLOCKS>
 constexpr Kernel entry(const char *name, bool is_for_study) {
   auto launch = [](const Application *a) { return error_text(launch_fused<T, KERNEL, BLOCKS>(a)); };
   return {.variant = "fused",
+          .geometry = T::GEOMETRY,
+          .skips_zeros = T::SPARSE,
           .on_gpu = true,
           .shape = {.width = T::WIDTH,
                     .height = T::HEIGHT,
@@ -165,7 +183,7 @@ constexpr Kernel entry(const char *name, bool is_for_study) {
                     .reads = T::READS,
                     .min_blocks = BLOCKS,
                     .shared_bytes = sizeof(typename T::Shared)},
-          .operations = {.centred = 410, .closure = 882},
+          .operations = T::HAS_METRIC ? Operations{410, T::SPARSE ? 566 : 882} : Operations{},
           .takes_parts = true,
           .is_for_study = is_for_study,
           .obstacle = obstacle<T, KERNEL>,
@@ -176,16 +194,17 @@ constexpr Kernel entry(const char *name, bool is_for_study) {
 
 } // namespace
 
-#define NAME(width, height, reads, blocks) sw4ck_fused_##width##x##height##_##reads##_b##blocks
-#define KERNEL(width, height, reads, blocks)                                                       \
+#define NAME(width, height, reads, blocks, form)                                                   \
+  sw4ck_fused_##width##x##height##_##reads##_b##blocks##form
+#define KERNEL(width, height, reads, blocks, form)                                                 \
   extern "C" __global__ void BOUNDS((width) * (height), blocks)                                    \
-      NAME(width, height, reads,                                                                   \
-           blocks)(const IN_PLACE Tile<width, height, reads>::Arguments arguments) {               \
-    fused_block<Tile<width, height, reads>>(arguments);                                            \
+      NAME(width, height, reads, blocks,                                                           \
+           form)(const IN_PLACE Shaped##form<width, height, reads>::Arguments arguments) {         \
+    fused_block<Shaped##form<width, height, reads>>(arguments);                                    \
   }
-#define ENTRY(width, height, reads, blocks, is_for_study)                                          \
-  entry<Tile<width, height, reads>, NAME(width, height, reads, blocks), blocks>(                   \
-      TEXT_OF(NAME(width, height, reads, blocks)), is_for_study),
+#define ENTRY(width, height, reads, blocks, form, is_for_study)                                    \
+  entry<Shaped##form<width, height, reads>, NAME(width, height, reads, blocks, form), blocks>(     \
+      TEXT_OF(NAME(width, height, reads, blocks, form)), is_for_study),
 #define WORKING_ENTRY(...) ENTRY(__VA_ARGS__, false)
 #define STUDY_ENTRY(...) ENTRY(__VA_ARGS__, true)
 

@@ -34,7 +34,7 @@ DEVICE void advance_to(March<T> &m, int n, bool publish, bool has_incoming) {
     m.target.jacobian = read_jacobian(m, n - REACH);
   m.own.point = read_point(m, m.own, n);
   if (publish) {
-    if (T::CARRIED) await_medium(m.rim.incoming);
+    if (T::CARRIED) await_medium<T>(m.rim.incoming);
     Point rim = read_point(m, m.rim, n);
     m.rim.point = m.rim_along_q ? swap_directions(rim) : rim;
     Stiffness *buffer = exchange_of(m, n).stiffness;
@@ -88,12 +88,27 @@ DEVICE void differentiate(March<T> &m, int n, Vec &dp, Vec &dq) {
                               stiffness_difference(m, n, m.q_cell, T::WIDTH, along_q), vec_zero());
 }
 
+// Dr u on closure plane n, of the column that `read` gives.
+template <class T, class Read> DEVICE Vec closure_slope(const March<T> &m, int n, Read read) {
+  if constexpr (T::SPARSE) {
+    Vec r = vec_zero();
+    with_constant<0, CLOSURE_PLANES>(n, [&](int k) INLINED_LAMBDA {
+      r = table_part(m.tables.closure.first[k], sparse_slope(k), read());
+    });
+    return r;
+  } else {
+    return table_row(m.tables.closure.first[n], read());
+  }
+}
+
 template <Zone ZONE, class T> DEVICE Vec rim_flux(const March<T> &m, int n) {
   Vec u[CLOSURE_REACH], r;
   if (ZONE == CLOSURE_ZONE) {
-    read_closure_planes(u, m, m.rim);
-    if (T::CARRIED) end_of_part();
-    r = table_row(m.tables.closure.first[n], u);
+    r = closure_slope(m, n, [&]() INLINED_LAMBDA {
+      read_closure_planes(u, m, m.rim);
+      if (T::CARRIED) end_of_part();
+      return u;
+    });
   } else {
     read_down(u, m, m.rim, n);
     r = slope(u);
@@ -118,8 +133,10 @@ template <Role ROLE, class T> DEVICE void scatter_window(March<T> &m, Vec fr, co
   finish(m.sums[0], m.sums[1], m.sums[2], m.sums[3], m.sums[4]);
 }
 
+// With sparse tables n is a constant.
 template <bool ROTATE, class T>
-DEVICE void scatter_closure(const March<T> &m, ClosureState &state, int n, Vec fr) {
+DEVICE void scatter_table(const March<T> &m, ClosureState &state, int n, Vec fr) {
+  TableBlock block = T::SPARSE ? sparse_block(n) : dense_block();
   RankOne c = vertical_stiffness(m.own.point, STIFFNESS_UNIT);
   Vec first = state.sums[0];
   const TableRow *rows = (const TableRow *)m.tables.closure.second[n];
@@ -127,24 +144,39 @@ DEVICE void scatter_closure(const March<T> &m, ClosureState &state, int n, Vec f
   UNROLL
   for (int slot = 0; slot < CLOSURE_PLANES; slot++) {
     Vec sum = slot + ROTATE < CLOSURE_PLANES ? state.sums[slot + ROTATE] : first;
+    if (T::SPARSE && !holds(block.k, ROTATE ? (slot + n + 1) % CLOSURE_PLANES : slot)) {
+      if (slot + 1 < CLOSURE_PLANES) row = rows[slot + 1];
+      state.sums[slot] = sum;
+      continue;
+    }
     double weight =
         ROTATE ? m.tables.flux_weights[n][slot] : flux_weight(&m.tables.closure, slot, n);
     // The diagonal part goes with each source, since there are no registers to keep eight d.
-    Vec s = table_row(row.values, m.column);
+    Vec s = table_part(row.values, block.q, m.column);
     if (!T::TABLES_IN_SHARED)
       finish(s); // the next row then comes, to the same registers, during the rest
     if (slot + 1 < CLOSURE_PLANES) row = rows[slot + 1];
     if (!T::TABLES_IN_SHARED) end_of_part();
-    state.sums[slot] =
-        add_closure_share(c, vec_dot(c.a, s), weight, fr, vec_mad(c.diagonal, s, sum));
+    state.sums[slot] = add_closure_share(c, along_a(c, s), weight, fr, vec_mad(c.diagonal, s, sum));
     finish(state.sums[slot]);
   }
+}
+
+template <bool ROTATE, class T>
+DEVICE void scatter_closure(const March<T> &m, ClosureState &state, int n, Vec fr) {
+  if constexpr (T::SPARSE)
+    with_constant<ROTATE ? 0 : CLOSURE_PLANES, ROTATE ? CLOSURE_PLANES : CLOSURE_REACH>(
+        n, [&](int source) INLINED_LAMBDA { scatter_table<ROTATE>(m, state, source, fr); });
+  else
+    scatter_table<ROTATE>(m, state, n, fr);
 }
 
 template <class T> DEVICE void write_target(March<T> &m, int n, Vec terms, Target target) {
   if (T::CARRIED) settle(m.own.at);
   sw4ck_update update = m.arrays.op.update;
-  Vec change = increment(update, terms, SUM_UNIT * target.jacobian);
+  Vec change = T::HAS_METRIC ? increment(update, terms, SUM_UNIT * target.jacobian)
+                             : cartesian_increment(update, terms, target.jacobian,
+                                                   m.arrays.op.over_cell_area * (1 / SUM_UNIT));
   if (T::CARRIED && !CACHE_CAN_ADD) {
     change = updated(update, target.old, change);
     update = SW4CK_ASSIGN;
@@ -178,6 +210,7 @@ constexpr Schedule SCHEDULE_OF =
 template <Zone ZONE, Role ROLE, Moment MOMENT, class T>
 DEVICE void request_next(March<T> &m, int n, bool wants_plane) {
   int incoming = n + REACH + 1;
+  if (!T::HAS_METRIC && MOMENT == AT_START) m.incoming_sz = *sz_of(m, n + 1);
   if constexpr (T::CARRIED) {
     constexpr Schedule SCHEDULE = SCHEDULE_OF<ZONE>;
     if (MOMENT == SCHEDULE.plane) fetch_plane(m, clamp_source(m.segment, incoming), wants_plane);
@@ -245,7 +278,7 @@ DEVICE void visit_source(March<T> &m, ClosureState &state, int n) {
   if (goes_on) request_next<ZONE, ROLE, AFTER_DIFFERENCES>(m, n, wanted);
   if (ZONE == CLOSURE_ZONE) {
     if (T::READS == READS_CACHED) read_closure_planes(m.column, m, m.own);
-    r = table_row(m.tables.closure.first[n], m.column);
+    r = closure_slope(m, n, [&]() INLINED_LAMBDA { return m.column; });
   } else if (ROLE != TRAILING || has_centred_targets) {
     read_down(u, m, m.own, n);
     r = slope(u);

@@ -55,23 +55,30 @@ DEVICE void read_closure_planes(Vec u[CLOSURE_REACH], const March<T> &m, const C
     u[q] = T::CARRIED ? halo_u(m, q) : read_u(m, c, 0, q, m.shared.ring + q);
 }
 
+template <class T> DEVICE Point point_from(const March<T> &m, Medium medium, double sx, double sy) {
+  if (T::HAS_METRIC) return make_point(medium, sx, sy, m.segment.direction);
+  return cartesian_point(medium.mu, medium.lambda, vec(sx, sy, m.incoming_sz), 1 / m.incoming_sz,
+                         m.segment.direction);
+}
+
 template <class T> DEVICE Point read_point(const March<T> &m, const Column &c, int n) {
   if constexpr (T::CARRIED) {
     Stretching s =
         &c == &m.own ? Stretching{c.sx, c.sy} : m.shared.rim_stretch[min_int(m.thread, T::RIM)];
-    return make_point(c.incoming, s.sx, s.sy, m.segment.direction);
+    return point_from(m, c.incoming, s.sx, s.sy);
   } else {
-    double v[MEDIUM_COMPONENTS];
+    double v[MEDIUM_COMPONENTS] = {};
     UNROLL
-    for (int f = 0; f < MEDIUM_COMPONENTS; f++)
+    for (int f = 0; f < T::MEDIA; f++)
       v[f] = T::IN_SHARED
                  ? m.shared.media[f][c.cell + box_shift(m, MU + f, n)]
                  : in_global(m.arrays.medium[f])[c.at + clamp_source(m.segment, n) * m.step];
-    return make_point(Medium{v[0], v[1], v[2], v[3], v[4], v[5]}, c.sx, c.sy, m.segment.direction);
+    return point_from(m, Medium{v[0], v[1], v[2], v[3], v[4], v[5]}, c.sx, c.sy);
   }
 }
 
 template <class T> DEVICE const double *jacobian_of(const March<T> &m, int n) {
+  if (!T::HAS_METRIC) return sz_of(m, max_int(n, 0));
   return in_global(m.arrays.jacobian) + (m.own.at + max_int(n, 0) * m.step);
 }
 
@@ -113,7 +120,7 @@ template <class T> DEVICE void request_plane(March<T> &m, int n, typename T::Pla
 // Threads copy just the coefficients that they will read, so these need no barrier.
 template <class T> DEVICE void request_column(March<T> &m, const Column &c, int n) {
   UNROLL
-  for (int f = 0; f < MEDIUM_COMPONENTS; f++)
+  for (int f = 0; f < T::MEDIA; f++)
     copy_async(&m.shared.media[f][c.cell], m.arrays.medium[f] + (c.at + n * m.step));
 }
 
@@ -130,9 +137,10 @@ DEVICE void request_source(March<T> &m, int n, int first, int planes, typename T
     if (!makes_requests(m)) return;
     request_fields<1>(m, m.shared.media[0], m.arrays.mu_map, MU, n);
     request_fields<1>(m, m.shared.media[LAMBDA - MU], m.arrays.lambda_map, LAMBDA, n);
-    request_fields<4>(m, m.shared.media[METRIC - MU], m.arrays.metric_map, METRIC, n);
+    if constexpr (T::HAS_METRIC)
+      request_fields<4>(m, m.shared.media[METRIC - MU], m.arrays.metric_map, METRIC, n);
     announce_bytes(&m.shared.arrivals,
-                   (MEDIUM_COMPONENTS + planes * 3) * T::PITCH * T::ROWS * sizeof(double));
+                   (T::MEDIA + planes * 3) * T::PITCH * T::ROWS * sizeof(double));
   } else if (T::IN_SHARED) {
     request_column(m, m.own, n);
     if (m.on_rim && is_target(m.segment, n)) request_column(m, m.rim, n);
@@ -152,6 +160,7 @@ template <class T> DEVICE double read_jacobian(const March<T> &m, int n) {
 // Gives the ghost plane's u. The engine's first requests need no roles, and are under way while
 // those are worked out.
 template <class T> DEVICE Vec start_march(March<T> &m) {
+  if (!T::HAS_METRIC) m.incoming_sz = *sz_of(m, 0);
   if constexpr (T::CARRIED) {
     assign_roles(m);
     return start_carrying(m);

@@ -48,7 +48,10 @@ struct alignas(16) Stretching {
   double sx, sy;
 };
 
-template <int WIDTH_, int HEIGHT_, Reads READS_> struct Tile {
+template <int WIDTH_, int HEIGHT_, Reads READS_, Geometry GEOMETRY_, bool SPARSE_> struct Tile {
+  static constexpr Geometry GEOMETRY = GEOMETRY_;
+  static constexpr bool SPARSE = SPARSE_, HAS_METRIC = GEOMETRY == CURVILINEAR;
+  static constexpr int MEDIA = HAS_METRIC ? MEDIUM_COMPONENTS : METRIC - MU;
   static constexpr int WIDTH = WIDTH_, HEIGHT = HEIGHT_, THREADS = WIDTH * HEIGHT;
   static constexpr Reads READS = READS_;
   static constexpr bool CARRIED = READS == READS_CARRIED;
@@ -92,7 +95,7 @@ template <int WIDTH_, int HEIGHT_, Reads READS_> struct Tile {
   };
   struct Shared {
     Plane ring[RING];
-    double media[MEDIUM_COMPONENTS][IN_SHARED ? CELLS : 1];
+    double media[MEDIA][IN_SHARED ? CELLS : 1];
     double jacobian[IN_SHARED ? THREADS : 1];
     Exchange exchange[EXCHANGES];
     Stretching rim_stretch[CARRIED ? RIM + 1 : 1]; // for want of registers
@@ -118,8 +121,8 @@ enum Zone { CLOSURE_ZONE, OVERLAP_ZONE, CENTRED_ZONE };
 
 // What the write of a target reads.
 struct Target {
-  double jacobian;
-  Vec old; // of lu, if it is carried
+  double jacobian; // or on a Cartesian grid, sz
+  Vec old;         // of lu, if it is carried
 };
 
 // What only carried reads hold.
@@ -143,6 +146,7 @@ template <class T> struct March {
   int thread, warp;
   unsigned copy_from[T::COPIES];
   typename T::Plane *ring[6]; // the planes at offsets -2..3 from the source
+  double incoming_sz;         // of the next source, on a Cartesian grid
   Target target;              // that this source completes
   Carried carried;
   Vec column[CLOSURE_REACH]; // the own column's first planes, while a closure needs them
@@ -164,6 +168,7 @@ template <class T> DEVICE unsigned index_of(const March<T> &m, int x, int y) {
 template <class T> DEVICE Column column_at(const March<T> &m, int x, int y, bool across_j) {
   const Operands &op = m.arrays.op;
   Column c = {};
+  c.point.geometry = T::GEOMETRY;
   c.cell = x + REACH + (y + REACH) * T::PITCH + (y & T::SKEW);
   c.skew = !across_j ? 0 : y & 1 ? -T::SKEW : T::SKEW;
   // Columns past the grid's edge compute on whatever is near, but must stay inside the arrays.
@@ -215,4 +220,8 @@ template <class T> DEVICE void assign_roles(March<T> &m) {
   }
   UNROLL
   for (int d = 0; d < 6; d++) m.ring[d] = m.shared.ring + (d - REACH + T::RING) % T::RING;
+}
+
+template <class T> DEVICE const double *sz_of(const March<T> &m, int n) {
+  return in_global(m.arrays.op.sz) + (m.segment.origin + n * m.segment.direction);
 }

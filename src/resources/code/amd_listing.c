@@ -135,7 +135,8 @@ void read_disassembly_line(Listing *listing, const char *arch, const char *line)
   if (symbol) {
     close_routine(listing, true);
     // Padding before the first routine goes by the section's name.
-    if (*symbol != '.') open_routine(listing, new_text("%.*s", (int)strcspn(symbol, ">"), symbol), arch);
+    if (*symbol != '.')
+      open_routine(listing, new_text("%.*s", (int)strcspn(symbol, ">"), symbol), arch);
   }
   const char *text = skip_blanks(line), *comment = strstr(text, "//");
   if (symbol || !comment || !listing->is_open) return;

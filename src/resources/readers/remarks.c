@@ -50,30 +50,32 @@ static void start_kernel(Remarks *r, const char *location, const char *name) {
   Usage *usage = new_usage(r->findings, symbol_at(name), r->arch, false);
   if (count_unfinished(r, location, 1) > 1 && earlier)
     earlier->is_tangled = usage->is_tangled = true;
+  r->latest = usage;
   remember(r->at_location, location, usage);
 }
 
-// The spills come last but for a kernel's LDS.
+// A kernel's last line is its LDS. Before clang 19 device functions have remarks too, with an
+// occupancy of 0, and their last line is the spills.
 static void take_figure(Remarks *r, const char *location, Figure figure, int value) {
   Usage *usage = recall(r->at_location, location);
-  if (figure == SPILLS) count_unfinished(r, location, -1);
   if (!usage) {
     r->torn_lines++;
     return;
   }
-  bool is_finished = usage->figures[SPILLS] != UNKNOWN;
-  bool is_known =
+  usage->is_tangled |=
       figure == OCCUPANCY ? !isnan(usage->stated_occupancy) : usage->figures[figure] != UNKNOWN;
-  if (is_finished && (is_known || figure != SHARED_BYTES))
-    r->torn_lines += !usage->is_tangled; // of a kernel whose name was lost
-  else if (is_known || (figure == SHARED_BYTES && !is_finished))
-    usage->is_tangled = true;
-  else if (figure == OCCUPANCY)
+  if (figure == OCCUPANCY)
     usage->stated_occupancy = value;
   else
     usage->figures[figure] = value;
-  // Before clang 19, device functions have remarks too, of zeros.
   usage->is_function = usage->stated_occupancy == 0 && usage->figures[SHARED_BYTES] == UNKNOWN;
+  if (figure == (usage->is_function ? SPILLS : SHARED_BYTES)) count_unfinished(r, location, -1);
+}
+
+// It may have been the name of another kernel at the place of one that is open.
+static void note_tear(Remarks *r) {
+  r->torn_lines++;
+  if (r->latest && r->latest->figures[SHARED_BYTES] == UNKNOWN) r->latest->is_tangled = true;
 }
 
 static bool ends_after_word(const char *text) {
@@ -102,7 +104,7 @@ void read_remark(Remarks *r, const char *line) {
   read_command(r, line);
   bool is_ours = strstr(line, SUFFIX);
   if (!strstr(line, "remark:")) {
-    r->torn_lines += is_ours;
+    if (is_ours) note_tear(r);
     return;
   }
   char *location;
@@ -117,7 +119,7 @@ void read_remark(Remarks *r, const char *line) {
   else if (is_whole)
     start_kernel(r, location, name);
   else if (value || (is_ours && !after(text, "Dynamic Stack:")))
-    r->torn_lines++;
+    note_tear(r);
   free(location);
 }
 

@@ -1,0 +1,20 @@
+// Any call of the library, in one form.
+#pragma once
+
+#include "stencil/operands.h"
+
+typedef struct {
+  sw4ck_problem problem; // without metric and Jacobian if it is Cartesian
+  Geometry geometry;
+  double spacing;
+  const double *stretch_z;
+  const sw4ck_window *window; // or NULL for all planes
+  bool on_device;
+  void *stream;
+  double *(*work_space)(size_t bytes); // as in Application
+} Request;
+
+Request sw4ck_cartesian_request(const sw4ck_cartesian_problem *problem);
+
+sw4ck_status sw4ck_check_request(const Request *request);
+sw4ck_status sw4ck_serve_request(const Request *request);

@@ -1,0 +1,36 @@
+// A window: L u on a closure's boundary plane alone, from the direct formula.
+#pragma once
+
+#include "stencil/classic.h"
+
+// What that plane reads of sparse tables, which is also all that SW4's own ones need there.
+enum { SHORT_SOURCES = 4, SHORT_REACH = 5 };
+
+POINTWISE bool has_short_first_row(const Closure *closure) {
+  bool is_short = true;
+  for (int m = 0; m < CLOSURE_REACH; m++) {
+    is_short &= m < SHORT_SOURCES || closure->first[0][m] == 0;
+    for (int q = m < SHORT_SOURCES ? SHORT_REACH : 0; q < CLOSURE_REACH; q++)
+      is_short &= closure->second[m][0][q] == 0;
+  }
+  return is_short;
+}
+
+// What is added to lu at (i, j), or replaces it.
+POINTWISE Vec window_change(const Operands *op, Geometry geometry, const Window *window,
+                            const Closure *closure, bool is_short, int i, int j) {
+  Site site = site_at(op, closure, window->side, i, j, window->side == TOP ? 0 : op->nz - 1);
+  site.geometry = geometry;
+  site.u_component = window->u_component;
+  site.depth = 0;
+  site.sources = is_short ? SHORT_SOURCES : CLOSURE_REACH;
+  site.reach = is_short ? SHORT_REACH : CLOSURE_REACH;
+  return increment_at(site, classic_terms(site, true));
+}
+
+POINTWISE void update_window(const Operands *op, const Window *window, int i, int j, Vec change,
+                             int count) {
+  double *lu = op->lu + offset_of(op, i, j, 0);
+  update_lu(op->update, LOADS_FIRST, lu, lu + window->lu_component, lu + 2 * window->lu_component,
+            change, count);
+}
