@@ -16,7 +16,7 @@ file(CONFIGURE OUTPUT adapter/sw4_symbols.h CONTENT "${symbol_definitions}")
 
 add_registry(adapter_registry FALSE ${VECTOR_WIDTHS})
 add_library(adapter STATIC src/library/sw4/routines.c src/library/sw4/call.c src/library/request.c
-  ${CPU_KERNEL_OBJECTS} $<TARGET_OBJECTS:adapter_registry>)
+  src/library/status.c ${CPU_KERNEL_OBJECTS} $<TARGET_OBJECTS:adapter_registry>)
 target_include_directories(adapter PRIVATE ${PROJECT_BINARY_DIR}/adapter)
 target_link_libraries(adapter PRIVATE OpenMP::OpenMP_C)
 set_target_properties(adapter PROPERTIES OUTPUT_NAME sw4ck-sw4)

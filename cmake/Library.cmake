@@ -1,6 +1,6 @@
 # libsw4ck: the public calls, and the kernels.
 
-add_library(library src/library/apply.c src/library/request.c ${KERNEL_OBJECTS})
+add_library(library src/library/apply.c src/library/request.c src/library/status.c ${KERNEL_OBJECTS})
 if(GPU_LANGUAGE)
   target_link_libraries(library PRIVATE ${GPU_RUNTIME} stdc++)
 endif()

@@ -83,9 +83,9 @@ SW4CK_API sw4ck_status sw4ck_apply_cartesian_device(const sw4ck_cartesian_proble
 
 typedef enum { SW4CK_TOP, SW4CK_BOTTOM } sw4ck_side;
 
-/* L u on the first or the last computed plane alone, whose side must have a closure. The problem's
- * lu then holds just that plane, and its u the planes named here. Those must include the side's
- * ghost plane and the eight next to it. In i and j, both have the stored bounds. */
+/* L u on the first or the last computed plane alone, whose side must have a closure. The stored
+ * planes need only include the eight next to that side. The problem's lu holds just the one plane,
+ * and its u the planes named here: those eight and the ghost plane, or more. */
 typedef struct {
   sw4ck_side side;
   int u_first_k, u_last_k;

@@ -45,7 +45,7 @@ target_link_libraries(sw4ck-emulated PRIVATE program_libraries emulated_kernels 
 set(kernels ${cases} ${checked_kernels} $<TARGET_OBJECTS:emulated_kernels>)
 unit_test(kernels unit/test_kernels.c ${kernels})
 unit_test(library unit/test_library.c ${SOURCE}/library/apply.c ${SOURCE}/library/request.c
-  ${kernels})
+  ${SOURCE}/library/status.c ${kernels})
 unit_test(reference_operator unit/test_reference.c ${cases} ${SOURCE}/stencil/closure.c)
 unit_test(machine unit/test_machine.c ${SOURCE}/domain/split.c ${SOURCE}/device/host_memory.c
   ${SOURCE}/bench/sample.c ${SOURCE}/device/targets.c)

@@ -36,7 +36,7 @@ static void apply_and_judge(const Run *run, const Recipe *recipe, sw4ck_update u
   Operands op = run->block.op;
   op.update = update;
   halo_poison(run->halo, (double *)op.u);
-  apply_operator(run, &op, NULL);
+  apply_operator(run, &op);
   if (is_judging(run, verdict)) judge_points(run, recipe, update, verdict);
 }
 

@@ -14,7 +14,7 @@ static double stream_ms(const Run *run) {
 static bool take_samples(const Run *run, double *series[SERIES]) {
   const Settings *s = run->settings;
   for (int n = -s->run_warmup; n < s->run_repeats && agree(); n++) {
-    Times times = apply_operator(run, &run->block.op, NULL);
+    Times times = apply_operator(run, &run->block.op);
     if (n < 0) continue;
     series[TOTAL][n] = times.total_ms;
     series[HALO][n] = times.halo_ms;

@@ -16,7 +16,7 @@ typedef struct {
 
 typedef enum { ON_DEVICE, ON_HOST /* pinned, and within the device's reach */ } Placement;
 
-enum { MARKS = 16 };
+enum { MARKS = 24 };
 
 typedef struct {
   const char *backend;

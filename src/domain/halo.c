@@ -157,5 +157,7 @@ double halo_polling_ms(const Halo *halo) { return 1e3 * halo->polling_seconds; }
 void halo_receive(Halo *halo, double *field) {
   MPI_Waitall(halo->request_count, halo->requests, halo->statuses);
   if (halo->staging[IN]) device->copy_beside(halo->buffer[IN], halo->staging[IN], halo->bytes);
-  move(halo, halo->moves[IN], field);
+  HaloArguments arguments = halo->moves[IN];
+  if (ranks.size == 1) arguments.move = WRAP;
+  move(halo, arguments, field);
 }

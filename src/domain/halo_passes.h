@@ -12,7 +12,12 @@ typedef struct {
   double *buffer;
 } Patch;
 
-typedef enum { PACK, UNPACK, POISON /* with NaN */ } HaloMove;
+typedef enum {
+  PACK,
+  UNPACK,
+  WRAP,   // straight from the far side, on a rank that is its own neighbour all round
+  POISON, // with NaN
+} HaloMove;
 
 typedef struct {
   Operands op; // for its strides

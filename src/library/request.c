@@ -2,6 +2,7 @@
 #include "library/request.h"
 #include "kernels/registry.h"
 #include "stencil/closure.h"
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -33,12 +34,13 @@ static bool has_its_arrays(const Request *r) {
   return has_grid && p->u && p->mu && p->lambda && p->stretch_x && p->stretch_y && p->lu;
 }
 
-static bool has_right_bounds(const sw4ck_problem *p) {
+static bool has_right_bounds(const sw4ck_problem *p, bool is_window) {
   long size[3];
   for (int d = 0; d < 3; d++) {
     long first = p->computed.first[d], last = p->computed.last[d];
     size[d] = (long)p->stored.last[d] - p->stored.first[d] + 1;
-    if (first > last || first - REACH < p->stored.first[d] || last + REACH > p->stored.last[d] ||
+    int margin = is_window && d == 2 ? 0 : REACH;
+    if (first > last || first - margin < p->stored.first[d] || last + margin > p->stored.last[d] ||
         size[d] > MAX_EXTENT)
       return false;
   }
@@ -53,10 +55,24 @@ static bool has_right_window(const sw4ck_problem *p, const sw4ck_window *w) {
          (long)w->u_last_k - w->u_first_k < MAX_EXTENT;
 }
 
+// A window reads the eight planes next to its side, and knows nothing of the other.
+static sw4ck_problem part_read(const Request *r) {
+  sw4ck_problem p = r->problem;
+  int *first = &p.computed.first[2], *last = &p.computed.last[2];
+  if (r->window && r->window->side == SW4CK_TOP) {
+    *last = min_int(*first, INT_MAX - CLOSURE_REACH) + CLOSURE_REACH - 1;
+    p.bottom = NULL;
+  } else if (r->window) {
+    *first = max_int(*last, INT_MIN + CLOSURE_REACH) - CLOSURE_REACH + 1;
+    p.top = NULL;
+  }
+  return p;
+}
+
 sw4ck_status sw4ck_check_request(const Request *r) {
-  const sw4ck_problem *p = &r->problem;
   if (!has_its_arrays(r)) return SW4CK_NULL_ARGUMENT;
-  if (!has_right_bounds(p)) return SW4CK_BAD_BOUNDS;
+  sw4ck_problem view = part_read(r), *p = &view;
+  if (!has_right_bounds(p, r->window)) return SW4CK_BAD_BOUNDS;
   if (p->computed.last[2] - p->computed.first[2] + 1 < fewest_planes(p->top, p->bottom))
     return SW4CK_TOO_FEW_PLANES;
   if ((unsigned)p->update > SW4CK_ASSIGN) return SW4CK_BAD_UPDATE;
@@ -67,7 +83,7 @@ sw4ck_status sw4ck_check_request(const Request *r) {
 
 // Of the computed points' rows from `first_row` on.
 static Operands operands_of(const Request *r, int first_row, int rows) {
-  const sw4ck_problem *p = &r->problem;
+  sw4ck_problem view = part_read(r), *p = &view;
   int stored[3], computed[3], skip[3];
   for (int d = 0; d < 3; d++) {
     stored[d] = p->stored.last[d] - p->stored.first[d] + 1;

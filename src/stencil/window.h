@@ -23,8 +23,10 @@ POINTWISE Vec window_change(const Operands *op, Geometry geometry, const Window 
   site.geometry = geometry;
   site.u_component = window->u_component;
   site.depth = 0;
-  site.sources = is_short ? SHORT_SOURCES : CLOSURE_REACH;
-  site.reach = is_short ? SHORT_REACH : CLOSURE_REACH;
+  if (is_short) {
+    site.sources = SHORT_SOURCES;
+    site.reach = SHORT_REACH;
+  }
   return increment_at(site, classic_terms(site, true));
 }
 

@@ -11,7 +11,7 @@ typedef struct {
 Fields fields_of(const Run *run);
 
 // to = W from, after setting from's boundary values.
-Times apply_wave_operator(const Run *run, double *from, double *to);
+void queue_wave_operator(Ledger *ledger, const Run *run, double *from, double *to);
 
 void set_pattern(const Run *run, double *field, Pattern pattern, double time);
 

@@ -35,7 +35,9 @@ void end_lanczos(Lanczos *l) {
 
 static void iterate(Lanczos *l) {
   const Operands *op = &l->run->block.op;
-  apply_wave_operator(l->run, l->v, l->next);
+  Ledger untimed;
+  open_ledger(&untimed);
+  queue_wave_operator(&untimed, l->run, l->v, l->next);
   CombineArguments next = {.op = *op, .result = l->next, .a = l->v, .b = l->before};
   Totals products = summed(project_field(&next, moving_box(op)));
   double alpha = -products.sum[0] / (l->norm * l->norm), beta = l->beta[l->size];

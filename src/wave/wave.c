@@ -17,6 +17,7 @@ typedef struct {
 
 static void account(WaveResult *result, Times times) {
   result->halo_ms += times.halo_ms;
+  result->update_ms += times.update_ms;
   result->boundary_ms += times.boundary_ms;
   for (int stage = 0; stage < MOST_STAGES; stage++) result->stencil_ms += times.stage_ms[stage];
 }
@@ -25,8 +26,10 @@ static Totals take_step(Wave *wave) {
   const Run *run = wave->run;
   WaveResult *result = wave->result;
   Fields *f = &wave->fields;
-  account(result, apply_wave_operator(run, f->u, f->wu));
-  account(result, apply_wave_operator(run, f->wu, f->wwu));
+  Ledger ledger;
+  open_ledger(&ledger);
+  queue_wave_operator(&ledger, run, f->u, f->wu);
+  queue_wave_operator(&ledger, run, f->wu, f->wwu);
   StepArguments step = {.op = run->block.op,
                         .previous = f->previous,
                         .u = f->u,
@@ -34,10 +37,10 @@ static Totals take_step(Wave *wave) {
                         .wwu = f->wwu,
                         .dt = result->step.dt,
                         .from_rest = result->taken == 0 && run->settings->wave_initial == PULSE};
-  device->mark(0);
+
   Totals totals = step_field(&step, moving_box(&run->block.op));
-  device->mark(1);
-  result->update_ms += device->elapsed_ms(0, 1);
+  charge(&ledger, &ledger.times.update_ms);
+  account(result, settle_ledger(&ledger));
   f->previous = f->u;
   f->u = step.previous;
   result->taken++;

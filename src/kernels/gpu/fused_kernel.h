@@ -90,10 +90,10 @@ DEVICE void differentiate(March<T> &m, int n, Vec &dp, Vec &dq) {
 
 // Dr u on closure plane n, of the column that `read` gives.
 template <class T, class Read> DEVICE Vec closure_slope(const March<T> &m, int n, Read read) {
-  if constexpr (T::SPARSE) {
+  if constexpr (T::SPARSE && !T::CARRIED) { // which has no scalar registers for more branches
     Vec r = vec_zero();
     with_constant<0, CLOSURE_PLANES>(n, [&](int k) INLINED_LAMBDA {
-      r = table_part(m.tables.closure.first[k], sparse_slope(k), read());
+      r = table_part(m.tables.closure.first[n], sparse_slope(k), read());
     });
     return r;
   } else {
@@ -133,28 +133,27 @@ template <Role ROLE, class T> DEVICE void scatter_window(March<T> &m, Vec fr, co
   finish(m.sums[0], m.sums[1], m.sums[2], m.sums[3], m.sums[4]);
 }
 
-// With sparse tables n is a constant.
-template <bool ROTATE, class T>
-DEVICE void scatter_table(const March<T> &m, ClosureState &state, int n, Vec fr) {
-  TableBlock block = T::SPARSE ? sparse_block(n) : dense_block();
-  RankOne c = vertical_stiffness(m.own.point, STIFFNESS_UNIT);
+// Adds source n's shares to the sums in `slots`, a bit for each, from the entries `part` of their
+// rows. Each sum also moves SHIFT slots down, and the first ones to the end.
+template <bool ROTATE, int SHIFT, class T>
+DEVICE void scatter_table(const March<T> &m, ClosureState &state, int n, RankOne c, Vec fr,
+                          unsigned slots, Span part) {
   Vec first = state.sums[0];
   const TableRow *rows = (const TableRow *)m.tables.closure.second[n];
   TableRow row = rows[0];
   UNROLL
   for (int slot = 0; slot < CLOSURE_PLANES; slot++) {
-    Vec sum = slot + ROTATE < CLOSURE_PLANES ? state.sums[slot + ROTATE] : first;
-    if (T::SPARSE && !holds(block.k, ROTATE ? (slot + n + 1) % CLOSURE_PLANES : slot)) {
+    if (!(slots >> slot & 1)) {
       if (slot + 1 < CLOSURE_PLANES) row = rows[slot + 1];
-      state.sums[slot] = sum;
       continue;
     }
+    Vec sum = slot + SHIFT < CLOSURE_PLANES ? state.sums[slot + SHIFT] : first;
     double weight =
         ROTATE ? m.tables.flux_weights[n][slot] : flux_weight(&m.tables.closure, slot, n);
     // The diagonal part goes with each source, since there are no registers to keep eight d.
-    Vec s = table_part(row.values, block.q, m.column);
-    if (!T::TABLES_IN_SHARED)
-      finish(s); // the next row then comes, to the same registers, during the rest
+    Vec s = table_part(row.values, part, m.column);
+    // The next row then comes, to the same registers, during the rest.
+    if (!T::TABLES_IN_SHARED) finish(s);
     if (slot + 1 < CLOSURE_PLANES) row = rows[slot + 1];
     if (!T::TABLES_IN_SHARED) end_of_part();
     state.sums[slot] = add_closure_share(c, along_a(c, s), weight, fr, vec_mad(c.diagonal, s, sum));
@@ -162,13 +161,42 @@ DEVICE void scatter_table(const March<T> &m, ClosureState &state, int n, Vec fr)
   }
 }
 
+// The slots that hold the sums of these planes, once they have rotated for source n.
+DEVICE unsigned slots_of(Span planes, int n, bool is_rotated) {
+  unsigned slots = 0;
+  UNROLL
+  for (int slot = 0; slot < CLOSURE_PLANES; slot++)
+    slots |= holds(planes, is_rotated ? (slot + n + 1) % CLOSURE_PLANES : slot) << slot;
+  return slots;
+}
+
+DEVICE void rotate(ClosureState &state) {
+  Vec first = state.sums[0];
+  UNROLL
+  for (int slot = 0; slot < CLOSURE_PLANES; slot++) {
+    state.sums[slot] = slot + 1 < CLOSURE_PLANES ? state.sums[slot + 1] : first;
+    finish(state.sums[slot]);
+  }
+}
+
+// Each sparse block has code of its own. Those add in place, or the sums would need two sets of
+// registers, and they index the tables by n, or their entries would be loaded before the loop.
 template <bool ROTATE, class T>
 DEVICE void scatter_closure(const March<T> &m, ClosureState &state, int n, Vec fr) {
-  if constexpr (T::SPARSE)
+  RankOne c = vertical_stiffness(m.own.point, STIFFNESS_UNIT);
+  if constexpr (T::SPARSE && T::CARRIED && !ROTATE) { // unrolled, so that n is a constant
+    scatter_table<false, 0>(m, state, n, c, fr, slots_of(sparse_block(n).k, n, false),
+                            sparse_block(n).q);
+  } else if constexpr (T::SPARSE) {
+    if (ROTATE) rotate(state);
     with_constant<ROTATE ? 0 : CLOSURE_PLANES, ROTATE ? CLOSURE_PLANES : CLOSURE_REACH>(
-        n, [&](int source) INLINED_LAMBDA { scatter_table<ROTATE>(m, state, source, fr); });
-  else
-    scatter_table<ROTATE>(m, state, n, fr);
+        n, [&](int source) INLINED_LAMBDA {
+          TableBlock block = sparse_block(source);
+          scatter_table<ROTATE, 0>(m, state, n, c, fr, slots_of(block.k, source, ROTATE), block.q);
+        });
+  } else {
+    scatter_table<ROTATE, ROTATE>(m, state, n, c, fr, ~0U, dense_block().q);
+  }
 }
 
 template <class T> DEVICE void write_target(March<T> &m, int n, Vec terms, Target target) {

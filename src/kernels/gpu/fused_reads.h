@@ -4,7 +4,8 @@
 #include "kernels/gpu/carried_reads.h"
 
 DEVICE Vec read_global(const double *const (&array)[3], unsigned at) {
-  return vec(in_global(array[0])[at], in_global(array[1])[at], in_global(array[2])[at]);
+  return vec(argument_in_global(array[0])[at], argument_in_global(array[1])[at],
+             argument_in_global(array[2])[at]);
 }
 
 // Skewed rows: the engine fetches from multiples of 16 bytes only, which every other row of odd
@@ -70,23 +71,24 @@ template <class T> DEVICE Point read_point(const March<T> &m, const Column &c, i
     double v[MEDIUM_COMPONENTS] = {};
     UNROLL
     for (int f = 0; f < T::MEDIA; f++)
-      v[f] = T::IN_SHARED
-                 ? m.shared.media[f][c.cell + box_shift(m, MU + f, n)]
-                 : in_global(m.arrays.medium[f])[c.at + clamp_source(m.segment, n) * m.step];
+      v[f] =
+          T::IN_SHARED
+              ? m.shared.media[f][c.cell + box_shift(m, MU + f, n)]
+              : argument_in_global(m.arrays.medium[f])[c.at + clamp_source(m.segment, n) * m.step];
     return point_from(m, Medium{v[0], v[1], v[2], v[3], v[4], v[5]}, c.sx, c.sy);
   }
 }
 
 template <class T> DEVICE const double *jacobian_of(const March<T> &m, int n) {
   if (!T::HAS_METRIC) return sz_of(m, max_int(n, 0));
-  return in_global(m.arrays.jacobian) + (m.own.at + max_int(n, 0) * m.step);
+  return argument_in_global(m.arrays.jacobian) + (m.own.at + max_int(n, 0) * m.step);
 }
 
 template <class T> DEVICE double *lu_of(const March<T> &m, int component, int n) {
   if (T::CARRIED)
     return address_in(in_global(m.arrays.lu[0] + corner_on(m, n)),
                       component * m.arrays.op.component, m.own.at);
-  return in_global(m.arrays.lu[component]) + (m.own.at + n * m.step);
+  return argument_in_global(m.arrays.lu[component]) + (m.own.at + n * m.step);
 }
 
 // All COUNT components of the array whose first is `field`.

@@ -112,6 +112,17 @@ template <class Value> DEVICE Value *in_global(Value *pointer) {
 #endif
 }
 
+// The same for a pointer among the kernel's arguments, which the compiler may then load again
+// rather than spill.
+template <class Value> DEVICE Value *argument_in_global(Value *const &pointer) {
+#ifdef __HIP_DEVICE_COMPILE__
+  typedef __attribute__((address_space(1))) Value *__attribute__((may_alias)) Global;
+  return (Value *)*(const Global *)(const void *)&pointer;
+#else
+  return pointer;
+#endif
+}
+
 // For an index that all threads share, and bytes that are the thread's own.
 template <class Value> DEVICE Value *address_in(Value *array, ptrdiff_t index, unsigned bytes) {
   return (Value *)((char *)in_global(array + index) + bytes);

@@ -34,7 +34,7 @@ const char *launch_window(const Application *application) {
 
 } // namespace
 
-#define ALL_WINDOWS(X) X(sw4ck_window, CURVILINEAR) X(sw4ck_window_cartesian, CARTESIAN)
+#define ALL_WINDOWS(X) X(sw4ck_window_curvilinear, CURVILINEAR) X(sw4ck_window_cartesian, CARTESIAN)
 
 #define KERNEL(name, geometry_)                                                                    \
   extern "C" __global__ void BOUNDS(THREADS, 1) name(const IN_PLACE WindowArguments arguments) {   \

@@ -51,8 +51,7 @@ static void set_window(Call *call, sw4ck_window *window, int kfirstw, int klastw
   window->side = kfirstw == 1 ? SW4CK_TOP : SW4CK_BOTTOM;
   call->request.window = window;
   call->lu_planes = 1;
-  call->is_ours &=
-      kfirstw == klastw && (kfirstw == 1 || kfirstw == nk) && nk >= fewest_planes(true, true);
+  call->is_ours &= kfirstw == klastw && (kfirstw == 1 || kfirstw == nk) && nk >= CLOSURE_REACH;
 }
 
 // SW4 leaves strz out of a closure's rows, which is the same only where it is 1. And the kernels

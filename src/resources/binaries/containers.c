@@ -116,6 +116,21 @@ static void read_compressed_bundle(Findings *findings, const char *path) {
   free_texts(&codes);
 }
 
+// A compressed bundle has its size after its version and method: in version 2 as four bytes, and
+// then as eight. The bundler would take what follows it for more to decompress.
+static Content without_padding(Content bundle) {
+  struct {
+    char magic[4];
+    uint16_t version, method;
+    uint64_t size;
+  } header = {0};
+  if (starts_with(bundle, "CCOB") && bundle.size >= sizeof header)
+    memcpy(&header, bundle.bytes, sizeof header);
+  if (header.version == 2) header.size &= UINT32_MAX;
+  if (header.version >= 2 && header.size < bundle.size) bundle.size = header.size;
+  return bundle;
+}
+
 // The linker joins the bundles of all objects in one section, each on a page of its own.
 static void read_bundles(Findings *findings, Content section) {
   for (size_t start = 0, end; start < section.size && !failure.code; start = end) {
@@ -123,7 +138,7 @@ static void read_bundles(Findings *findings, Content section) {
     while (end < section.size && !is_bundle(part_of(section, end, SIZE_MAX)))
       end += BUNDLE_ALIGNMENT;
     Content bundle = part_of(section, start, end - start);
-    if (is_bundle(bundle)) read_content(findings, bundle);
+    if (is_bundle(bundle)) read_content(findings, without_padding(bundle));
   }
 }
 
