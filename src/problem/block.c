@@ -32,8 +32,9 @@ Block plan_block(const Recipe *recipe, Span x, Span y, int spare_components, boo
                  .closed = {recipe->closed[TOP], recipe->closed[BOTTOM]},
                  .geometry = recipe->geometry,
                  .over_cell_area = 1 / (recipe->spacing * recipe->spacing)};
-  // A GPU's copy engine wants rows on 16 bytes; a CPU wants them on cache lines, if that is cheap.
-  int alignment = !padded ? 1 : device->is_gpu || op.nx < 16 * MOST_LANES ? 2 : MOST_LANES;
+  // A GPU wants rows on the 32-byte sectors of its cache, and a CPU on cache lines, if that is cheap.
+  int alignment = device->is_gpu ? 4 : op.nx < 16 * MOST_LANES ? 2 : MOST_LANES;
+  if (!padded) alignment = 1;
   op.row = (int)round_up(op.nx + 2 * REACH, alignment);
   op.plane = (ptrdiff_t)op.row * (op.ny + 2 * REACH);
   op.component = op.plane * (op.nz + 2 * GHOST_PLANES);

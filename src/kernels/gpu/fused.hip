@@ -22,7 +22,7 @@
 #else
 // The staged ones are past AMD's 64 KB of LDS. nvcc spills a few values of the carried one.
 #define PLATFORM_SHAPES(X)                                                                         \
-  BOTH_TABLES(X, 16, 8, staged, 2) X(16, 16, staged, 1, )  X(16, 16, staged, 1, _cartesian)
+  BOTH_TABLES(X, 16, 8, staged, 2) X(16, 16, staged, 1, )  
 #define PLATFORM_STUDY_SHAPES(X) X(16, 8, carried, 2, )
 #endif
 #define PORTABLE_SHAPES(X)                                                                         \

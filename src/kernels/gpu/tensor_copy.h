@@ -48,7 +48,7 @@ inline hipError_t map_tensor(TensorMap *map, const TensorShape &shape) {
   bool encoded =
       encode && encode(map, CU_TENSOR_MAP_DATA_TYPE_FLOAT64, 4, (void *)shape.first, shape.size,
                        shape.stride_bytes, shape.box, steps, CU_TENSOR_MAP_INTERLEAVE_NONE,
-                       CU_TENSOR_MAP_SWIZZLE_NONE, CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
+                       CU_TENSOR_MAP_SWIZZLE_NONE, CU_TENSOR_MAP_L2_PROMOTION_L2_256B,
                        CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE) == CUDA_SUCCESS;
   return encoded ? hipSuccess : hipErrorInvalidValue;
 }
