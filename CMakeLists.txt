@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
-project(sw4ck VERSION 1.0.0 DESCRIPTION
-  "SW4's curvilinear elastic stencil, as a mini-app and a library" LANGUAGES C CXX)
+project(sw4ck VERSION 1.1.0 DESCRIPTION
+  "SW4's elastic stencil, as a mini-app and a library" LANGUAGES C CXX)
 
 option(ENABLE_HIP "Build the GPU back end with HIP" OFF)
 option(ENABLE_CUDA "Build the GPU back end with CUDA" OFF)

@@ -3,7 +3,15 @@
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS C)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(PLUMBING REQUIRED IMPORTED_TARGET inih jansson)
+pkg_check_modules(PLUMBING IMPORTED_TARGET inih jansson)
+if(NOT PLUMBING_FOUND)
+  message(FATAL_ERROR "The program needs the libraries inih and Jansson. Install them with one of\n"
+    "  apt-get install libinih-dev libjansson-dev\n"
+    "  dnf install inih-devel jansson-devel\n"
+    "  spack install libinih jansson\n"
+    "and, if they are not in a system folder, name theirs in CMAKE_PREFIX_PATH. "
+    "-DENABLE_PROGRAM=OFF builds the library alone, which needs neither.")
+endif()
 
 function(c_string variable text)
   string(STRIP "${text}" text)

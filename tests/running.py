@@ -18,6 +18,15 @@ MPIRUN = CACHE["MPIEXEC_EXECUTABLE"]
 IS_MPICH = b"HYDRA" in subprocess.run([MPIRUN, "--version"], capture_output=True).stdout
 DATA = ROOT / "tests" / "data"
 INPUTS = ROOT / "inputs"
+EXPORTS = sorted(
+    [
+        f"sw4ck_apply_{grid}{part}{place}"
+        for grid in ("", "cartesian_")
+        for part in ("", "window_")
+        for place in ("host", "device")
+    ]
+    + ["sw4ck_status_text"]
+)
 SMALL = (
     "[grid]\nnx = 37\nny = 21\nnz = 13\n[problem]\nfill = random\nseed = 3\n"
     "[run]\nrepeats = 1\nwarmup = 0\n"

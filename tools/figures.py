@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from reports import BadInput
+from reports import BadInput, Report
 
 try:
     import matplotlib.ticker
@@ -41,3 +41,18 @@ def save(figure: Any, path: Path) -> None:
         figure.savefig(path)
     except ValueError as error:
         raise BadInput(f"{path}: {error}") from error
+
+
+def put_legend_below(figure: Any, axes: Any, columns: int = 2) -> None:
+    """In a strip of its own, where it can hide nothing."""
+    handles, labels = axes.get_legend_handles_labels()
+    strip = figure.add_subplot(axes.get_gridspec()[-1, :], frameon=False, xticks=[], yticks=[])
+    strip.legend(handles, labels, loc="upper center", bbox_to_anchor=(0.5, -0.18), ncols=columns)
+
+
+def spread_of(times: list[Report]) -> list[list[float]]:
+    """Error bars from the least to the most of the repeats. Old sweeps did not keep those."""
+    return [
+        [each["median_ms"] - each.get("min_ms", each["median_ms"]) for each in times],
+        [each.get("max_ms", each["median_ms"]) - each["median_ms"] for each in times],
+    ]

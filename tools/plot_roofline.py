@@ -2,9 +2,11 @@
 """Draws the roofline of a `sw4ck probe --json` report, and places runs of a deck under it."""
 
 from pathlib import Path
+from typing import Any
 
-from figures import new_figure, new_parser, save, use_log_axes
+from figures import new_figure, new_parser, put_legend_below, save, use_log_axes
 from reports import BadInput, Report, load_report, run_tool
+from runs import machine_of, size_of
 
 
 def ceilings(report: Report, path: Path) -> tuple[float, float]:
@@ -16,41 +18,51 @@ def ceilings(report: Report, path: Path) -> tuple[float, float]:
     return max(rate for (name, _), rate in rates.items() if name == "copy"), rates["fma", None]
 
 
+def has_rates(run: Report) -> bool:
+    return run["verify"]["passed"] is not False and bool(run["timing"].get("gflops"))
+
+
+def is_under(run: Report, probe: Report) -> bool:
+    return all(run[key] == probe[key] for key in ("backend", "ranks"))
+
+
+def draw_roofline(probe: Report, path: Path, runs: list[Report]) -> Any:
+    bandwidth, peak = ceilings(probe, path)
+    figure = new_figure(7, 4.8 + len(runs) / 8)
+    axes = figure.subplots()
+    ridge = peak / bandwidth
+    low, high = min(ridge, 3) / 3, max(ridge, 20) * 2
+    roof = f"roof: {bandwidth:.0f} GB/s, {peak:.0f} GFLOP/s"
+    axes.plot([low, ridge, high], [low * bandwidth, peak, peak], "k", label=roof)
+    for run in runs:
+        timing = run["timing"]
+        rate, work = timing["gflops"], timing["gflops"] * timing["median_ms"]
+        spread = [[abs(rate - work / timing[end])] for end in ("max_ms", "min_ms")]
+        label = f"{run['variant']}, {size_of(run)}"
+        axes.errorbar(rate / timing["gb_per_second"], rate, spread, fmt="o", capsize=3, label=label)
+    use_log_axes(axes)
+    axes.set(
+        xlabel="arithmetic intensity (operations per byte)",
+        ylabel="arithmetic rate (GFLOP/s)",
+        title=machine_of(probe),
+    )
+    put_legend_below(figure, axes)
+    return figure
+
+
 def main() -> int:
     parser = new_parser(__doc__)
     parser.add_argument("probe", type=Path)
     parser.add_argument("runs", type=Path, nargs="*", help="reports of `sw4ck DECK --json`")
     options = parser.parse_args()
     probe = load_report(options.probe, "probes", "sw4ck probe")
-    bandwidth, peak = ceilings(probe, options.probe)
-
-    figure = new_figure(7, 4.5)
-    axes = figure.subplots()
-    ridge = peak / bandwidth
-    low, high = min(ridge, 3) / 3, max(ridge, 20) * 2
-    axes.plot(
-        [low, ridge, high],
-        [low * bandwidth, peak, peak],
-        "k",
-        label=f"{bandwidth:.0f} GB/s, {peak:.0f} GFLOP/s",
-    )
-    for path in options.runs:
-        run = load_report(path, "timing", "sw4ck DECK")
-        timing, deck = run["timing"], run["deck"]
-        if run["verify"]["passed"] is False or "gflops" not in timing:
-            raise BadInput(f"{path}: it failed verification, or ran one kernel alone")
-        if any(run[key] != probe[key] for key in ("backend", "ranks")):
+    runs = [load_report(path, "timing", "sw4ck DECK") for path in options.runs]
+    for path, run in zip(options.runs, runs):
+        if not has_rates(run):
+            raise BadInput(f"{path}: it failed verification, or has no count of operations")
+        if not is_under(run, probe):
             raise BadInput(f"{path}: its back end or ranks are not those of {options.probe}")
-        label = f"{run['variant']}, {deck['grid.nx']}×{deck['grid.ny']}×{deck['grid.nz']}"
-        axes.plot(timing["gflops"] / timing["gb_per_second"], timing["gflops"], "o", label=label)
-    use_log_axes(axes)
-    axes.set(
-        xlabel="operations a byte that must move",
-        ylabel="GFLOP/s",
-        title=probe["machine"]["device"] or probe["machine"]["cpu"],
-    )
-    axes.legend()
-    save(figure, options.output)
+    save(draw_roofline(probe, options.probe, runs), options.output)
     return 0
 
 

@@ -6,10 +6,12 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from figures import new_figure, new_parser, save, use_log_axes
+from figures import new_figure, new_parser, put_legend_below, save, spread_of, use_log_axes
 from reports import BadInput, Report, load_report, run_tool
+from runs import machine_of
 
 SIZE_KEYS = ("grid.nx", "grid.ny", "grid.nz")
+TIME_LABEL = "time of one application (ms)"
 Series = dict[str, list[Report]]
 
 
@@ -30,30 +32,43 @@ def style(index: int) -> dict[str, str]:
 
 def plot_sizes(axes: Any, series: Series) -> None:
     floors: dict[float, float] = {}
-    for index, rows in enumerate(series.values()):
+    for index, (label, rows) in enumerate(series.items()):
         sizes = [row["points"] / 1e6 for row in rows]
-        axes.plot(sizes, [row["median_ms"] for row in rows], **style(index))
+        times = [row["median_ms"] for row in rows]
+        axes.errorbar(sizes, times, spread_of(rows), capsize=3, label=label, **style(index))
         floors.update((size, row["stream_ms"]) for size, row in zip(sizes, rows))
     axes.plot(*zip(*sorted(floors.items())), "k--", marker="_", label="memory floor")
     use_log_axes(axes)
-    axes.set(xlabel="million points", ylabel="ms", title="Time against size")
-    axes.legend()
+    axes.set(xlabel="grid points (millions)", ylabel=TIME_LABEL, title="Time against size")
 
 
 def plot_resource(axes: Any, series: Series, field: str, label: str) -> None:
     largest = max(rows[-1]["points"] for rows in series.values())
     for index, rows in enumerate(series.values()):
         shown = [row for row in rows if row["points"] == largest]
-        axes.scatter(
-            [row[field] for row in shown], [row["median_ms"] for row in shown], **style(index)
-        )
+        figures, times = ([row[name] for row in shown] for name in (field, "median_ms"))
+        axes.errorbar(figures, times, spread_of(shown), linestyle="", capsize=3, **style(index))
     axes.set(
         xlabel=label,
-        ylabel="ms",
+        ylabel=TIME_LABEL,
         ylim=0,
         title=f"Time against {field}, {largest / 1e6:.3g} million points",
     )
     axes.grid(alpha=0.25)
+
+
+def draw_sweep(report: Report, series: Series) -> Any:
+    unit = next(iter(series.values()))[0]["spill_unit"]  # a CPU has none
+    spills = "spilled bytes a thread" if unit == "bytes" else "spill stores of VGPRs"
+    resources = [("registers", "registers a thread"), ("spills", spills)] if unit else []
+    figure = new_figure(7 + 3.3 * len(resources), 4.6 + len(series) / 10)
+    sizes, *others = figure.subplots(1, 1 + len(resources), squeeze=False)[0]
+    plot_sizes(sizes, series)
+    for axes, resource in zip(others, resources):
+        plot_resource(axes, series, *resource)
+    put_legend_below(figure, sizes, 2 + len(resources))
+    figure.suptitle(machine_of(report))
+    return figure
 
 
 def main() -> int:
@@ -64,24 +79,7 @@ def main() -> int:
     series = group_rows(report)
     if not series:
         raise BadInput(f"{options.sweep}: no configuration passed verification")
-    unit = next(iter(series.values()))[0]["spill_unit"]  # a CPU has none
-    resources = [("registers", "registers"), ("spills", f"spilled {unit}")] if unit else []
-
-    figure = new_figure(5.5 + 4 * len(resources), 4.2 + len(series) / 12)
-    sizes, *others = figure.subplots(1, 1 + len(resources), squeeze=False)[0]
-    plot_sizes(sizes, series)
-    for axes, resource in zip(others, resources):
-        plot_resource(axes, series, *resource)
-    legend = figure.add_subplot(sizes.get_gridspec()[0, :], frameon=False, xticks=[], yticks=[])
-    legend.legend(
-        sizes.lines[: len(series)],
-        series,
-        loc="upper center",
-        bbox_to_anchor=(0.5, -0.15),
-        ncols=1 + len(resources),
-    )
-    figure.suptitle(report["machine"]["device"] or report["machine"]["cpu"])
-    save(figure, options.output)
+    save(draw_sweep(report, series), options.output)
     return 0
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from figures import new_figure, new_parser, save
-from reports import BadInput, run_tool
+from reports import BadInput, Report, load_report, run_tool
 
 import numpy as np  # comes with matplotlib, whose absence `figures` explains
 
@@ -51,13 +51,30 @@ def snapshots_in(path: Path) -> list[Path]:
         raise BadInput(f"{path}: not as sw4ck writes it: {error}") from error
 
 
-def plot_slice(axes: Any, path: Path, row: int | None) -> None:
+def mark_places(axes: Any, run: Report) -> None:
+    """As seen along y, whichever row the slice is on."""
+    deck, style = run["deck"], {"markeredgecolor": "k", "linestyle": "", "clip_on": False}
+    if "wave.source_x" in deck:
+        place = deck["wave.source_x"], -deck["wave.source_z"]
+        axes.plot(*place, marker="*", markersize=13, color="gold", **style)
+        axes.annotate("source", place, (9, -3), textcoords="offset points", fontsize=8)
+    for number, receiver in enumerate(run["wave"]["receivers"], 1):
+        place = receiver["x"], -receiver["z"]
+        axes.plot(*place, marker="v", color="limegreen", **style)
+        axes.annotate(number, place, (-2, 6), textcoords="offset points", fontsize=8)
+    axes.margins(y=0.15)
+    axes.use_sticky_edges = False
+
+
+def plot_slice(axes: Any, path: Path, row: int | None, run: Report | None) -> None:
     (points, u), time = read_slice(path, row)
     x, z, peak = points[..., 0], points[..., 2], np.abs(u[..., 2]).max() or 1
     mesh = axes.pcolormesh(x, z, u[..., 2], shading="gouraud", cmap="RdBu_r", vmin=-peak, vmax=peak)
     axes.plot(x[0], z[0], "k", linewidth=1)
-    axes.set(aspect="equal", xlabel="x", ylabel="elevation", title=f"t = {time:.3g}")
-    axes.figure.colorbar(mesh, ax=axes, shrink=0.7, label="upward displacement")
+    axes.set(aspect="equal", xlabel="x (m)", ylabel="elevation (m)", title=f"t = {time:.3g} s")
+    if run:
+        mark_places(axes, run)
+    axes.figure.colorbar(mesh, ax=axes, shrink=0.7, label="upward displacement (m)")
 
 
 def plot_seismograms(axes: Any, path: Path) -> None:
@@ -73,10 +90,9 @@ def plot_seismograms(axes: Any, path: Path) -> None:
             linewidth=1,
         )
         lines[0].set_label(name)
-    axes.set(
-        xlabel="time", ylabel="receiver", yticks=receivers, title=f"Seismograms, peak {peak:.2g}"
-    )
-    axes.legend(loc="upper left")
+    title = f"Seismograms; the largest displacement is {peak:.2g} m"
+    axes.set(xlabel="time (s)", ylabel="receiver number", yticks=receivers, title=title)
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1), title="direction")
 
 
 def main() -> int:
@@ -84,7 +100,9 @@ def main() -> int:
     parser.add_argument("--seismograms", type=Path, help="the CSV file")
     parser.add_argument("--snapshot", type=Path, nargs="+", default=[], help="a .pvd, or .pvts")
     parser.add_argument("--j", type=int, help="the slice's row, from 1 (default: the middle)")
+    parser.add_argument("--report", type=Path, help="the run's JSON, to mark source and receivers")
     options = parser.parse_args()
+    run = load_report(options.report, "wave", "sw4ck WAVE-DECK") if options.report else None
     snapshots: list[Any] = [each for path in options.snapshot for each in snapshots_in(path)]
     panels = [
         [*([path] if path else []), *(["traces"] if options.seismograms else [])]
@@ -98,7 +116,7 @@ def main() -> int:
             if name == "traces":
                 plot_seismograms(axes, options.seismograms)
             else:
-                plot_slice(axes, name, options.j)
+                plot_slice(axes, name, options.j, run)
     except (ValueError, ElementTree.ParseError) as error:
         raise BadInput(
             f"{name if name != 'traces' else options.seismograms}: not as sw4ck writes it: {error}"

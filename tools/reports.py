@@ -2,6 +2,8 @@
 
 import json
 import sys
+from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Callable
 
@@ -13,17 +15,46 @@ class BadInput(Exception):
     """Something that the user gave cannot be used."""
 
 
-def load_report(path: Path, section: str, command: str) -> Report:
-    """Reads a report, which must have the `section` that `command` writes."""
+# The field by which each kind of report is known. A run also has "resources", so that is last.
+KINDS = {"run": "timing", "sweep": "rows", "probe": "probes", "resources": "resources"}
+
+
+@dataclass
+class Stored:
+    path: Path
+    name: str
+    report: Report
+
+
+def read_report(path: Path) -> Report:
     try:
         report = json.loads(path.read_bytes())
     except ValueError as error:
         raise BadInput(f"{path}: not JSON: {error}") from error
-    if not isinstance(report, dict) or section not in report:
-        raise BadInput(f"{path}: not a report of `{command}`")
+    if not isinstance(report, dict) or not any(field in report for field in KINDS.values()):
+        raise BadInput(f"{path}: not a report of a run, a sweep, a probe or resources")
     if report.get("schema") != SCHEMA:
         raise BadInput(f"{path}: schema {report.get('schema')}, but this tool reads {SCHEMA}")
     return report
+
+
+def load_report(path: Path, section: str, command: str) -> Report:
+    """Reads a report, which must have the `section` that `command` writes."""
+    report = read_report(path)
+    if section not in report:
+        raise BadInput(f"{path}: not a report of `{command}`")
+    return report
+
+
+def load_reports(paths: list[Path]) -> dict[str, list[Stored]]:
+    """By kind. Each is named by its file, with the folder where that is needed to tell it apart."""
+    stems = Counter(path.stem for path in paths)
+    files: dict[str, list[Stored]] = {kind: [] for kind in KINDS}
+    for path in paths:
+        report = read_report(path)
+        kind = next(kind for kind, field in KINDS.items() if field in report)
+        files[kind].append(Stored(path, path.stem if stems[path.stem] == 1 else str(path), report))
+    return files
 
 
 def print_table(rows: list[list[str]]) -> None:
@@ -38,4 +69,7 @@ def run_tool(main: Callable[[], int]) -> None:
         sys.exit(main())
     except (BadInput, OSError) as error:
         print(f"{Path(sys.argv[0]).name}: {error}", file=sys.stderr)
+        sys.exit(2)
+    except KeyError as error:
+        print(f"{Path(sys.argv[0]).name}: a report lacks the field {error}", file=sys.stderr)
         sys.exit(2)

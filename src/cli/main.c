@@ -14,14 +14,15 @@
 
 static const Command commands[] = {
     {.name = "",
-     .arguments = "DECK [--set SECTION.KEY=VALUE]... [--json FILE]",
+     .arguments = "DECK [--set SECTION.KEY=VALUE]... [--json FILE] [--csv FILE]",
      .help = "run the deck",
-     .accepts = "sj",
+     .accepts = "sjc",
      .least_files = 1,
      .most_files = 1,
      .uses_mpi = true,
      .work = run_command,
-     .print = print_run},
+     .print = print_run,
+     .table = "summary"},
     {.name = "sweep",
      .arguments = "DECK [--vary SECTION.KEY=V1,V2,...]... [--set ...] [--json FILE] [--csv FILE]",
      .help = "one verified row a configuration",

@@ -1,8 +1,10 @@
 #include "cli/run.h"
+#include "base/json.h"
 #include "cli/commands.h"
 #include "cli/outputs.h"
 #include "deck/rules.h"
 #include "report/run_json.h"
+#include "report/sweep_rows.h"
 
 // Names the phase for a profiler.
 #define PHASE(name, work) end_phase((start_phase(name) && (work)))
@@ -58,6 +60,7 @@ json_t *run_command(const Options *options) {
   json_t *report = NULL;
   if (load_deck(options, &deck, &text) && check_wave_outputs(options, &deck))
     report = run_deck(&deck);
+  if (report) put(report, "summary", json_pack("[o]", summary_of(report, &failure)));
   free(text);
   return report;
 }

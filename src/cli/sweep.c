@@ -146,7 +146,7 @@ static void run_rows(json_t *sweep, const Plan *plan) {
     size_t n;
     json_array_foreach(json_object_get(report, "notes"), n, note)
         json_object_set(notes, json_string_value(note), note);
-    const char *shared[] = {"build", "machine", "ranks", "threads"};
+    const char *shared[] = {"build", "machine", "ranks", "threads", "backend", "deck"};
     for (int f = 0; report && !ran && f < COUNT_OF(shared); f++)
       json_object_set(sweep, shared[f], json_object_get(report, shared[f]));
     ran += report != NULL;

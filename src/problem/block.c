@@ -32,7 +32,8 @@ Block plan_block(const Recipe *recipe, Span x, Span y, int spare_components, boo
                  .closed = {recipe->closed[TOP], recipe->closed[BOTTOM]},
                  .geometry = recipe->geometry,
                  .over_cell_area = 1 / (recipe->spacing * recipe->spacing)};
-  // A GPU wants rows on the 32-byte sectors of its cache, and a CPU on cache lines, if that is cheap.
+  // A GPU wants rows on the 32-byte sectors of its cache, and a CPU on cache lines, if that is
+  // cheap.
   int alignment = device->is_gpu ? 4 : op.nx < 16 * MOST_LANES ? 2 : MOST_LANES;
   if (!padded) alignment = 1;
   op.row = (int)round_up(op.nx + 2 * REACH, alignment);

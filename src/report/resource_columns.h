@@ -12,7 +12,7 @@
   {"spill_stores", "VGPR spill\nstores", 0}, {"spilled_bytes", "spilled\nbytes", 0},               \
   {"agpr_spills", "stores\nto AGPRs", 0}, {"sgpr_spills", "SGPR spill\nstores", 0},                \
   {"scratch_bytes", "scratch\nbytes", 0}
-#define OCCUPANCY_COLUMNS {"shared_bytes", "shared\nbytes", 0}, {"occupancy", "waves\na SIMD", -1}
+#define OCCUPANCY_COLUMNS {"shared_bytes", "shared\nbytes", 0}, {"occupancy", "wavefronts\nper SIMD", -1}
 // clang-format on
 
 // A copy of the rows for those columns: AMD counts spills in stores, and NVIDIA in bytes.

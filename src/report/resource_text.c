@@ -128,7 +128,7 @@ static void print_totals(FILE *file, const json_t *rows) {
       {"arch", "arch", 0},
       OCCUPANCY_COLUMNS,
       {"limited_by", "limited by", 0},
-      {"registers_to_next_wave", "registers to cut\nfor more waves", 0},
+      {"registers_to_next_wave", "registers to cut\nfor one more", 0},
       {"kernel", "kernel", 0},
       {0}};
   if (json_array_size(rows) == 0) return;

@@ -160,6 +160,13 @@ json_t *run_as_json(const Run *run, const Outcome *outcome) {
   put(report, "verify", verdict_as_json(run, &outcome->verdict));
   put(report, "norms", norms_as_json(run, &outcome->norms));
   put(report, "timing", timing_as_json(run, &outcome->timing));
+  // A wrong or partial result has no merit.
+  double rate = holds_so_far(&outcome->verdict)
+                    ? number_in(json_object_get(report, "timing"), "points_per_second")
+                    : NAN;
+  put(report, "figure_of_merit",
+      json_pack("{ss so ss}", "name", "point rate", "value", number(rate / 1e6), "unit",
+                "million points/s"));
   if (outcome->has_wave) put(report, "wave", wave_as_json(&outcome->wave));
   Settings as_run = with_kernel(*run->settings, run->selection.kernel);
   put(report, "deck", settings_as_json(&as_run));

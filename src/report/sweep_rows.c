@@ -35,7 +35,8 @@ void add_result(json_t *row, const json_t *report, const Failure *ending) {
   put(row, "status", json_string(statuses[ending->code]));
   put(row, "rank", json_null());
   put(row, "points", json_pack("O?", json_object_get(timing, "points")));
-  const char *fields[] = {"median_ms", "stream_ms", "points_per_second", "gb_per_second"};
+  const char *fields[] = {"median_ms",     "stream_ms", "points_per_second",
+                          "gb_per_second", "min_ms",    "max_ms"};
   for (int f = 0; f < COUNT_OF(fields); f++)
     put(row, fields[f], number(ending->code ? NAN : number_in(timing, fields[f])));
   add_resources(row, report);
@@ -43,6 +44,20 @@ void add_result(json_t *row, const json_t *report, const Failure *ending) {
   put(row, "seismograms", json_pack("O?", json_object_get(deck, "output.seismograms")));
   put(row, "snapshots", json_pack("O?", json_object_get(deck, "output.snapshots")));
   put(row, "message", text_as_json(ending->code ? ending->message : NULL));
+}
+
+json_t *summary_of(const json_t *report, const Failure *ending) {
+  const char *settings[] = {"grid.nx",      "grid.ny",     "grid.nz",    "problem.operator",
+                            "problem.fill", "run.backend", "run.variant"};
+  json_t *row = json_object();
+  for (int n = 0; n < COUNT_OF(settings); n++)
+    json_object_set(row, settings[n],
+                    json_object_get(json_object_get(report, "deck"), settings[n]));
+  json_object_set(row, "ranks", json_object_get(report, "ranks"));
+  json_object_set(row, "threads", json_object_get(report, "threads"));
+  add_result(row, report, ending);
+  json_object_del(row, "rank");
+  return row;
 }
 
 // By points a second, which compares across sizes; a kernel run alone has only its time.

@@ -64,6 +64,10 @@ static void print_kernels(FILE *file, const json_t *report) {
 static void print_timing(FILE *file, const json_t *timing, bool several_ranks) {
   double ms = number_in(timing, "median_ms");
   fprintf(file, "Total kernel runtime = %.4f milliseconds (%.0f us )\n", ms, 1e3 * ms);
+  if (!isnan(number_in(timing, "halo_ms")))
+    fprintf(file,
+            "Halo      %.4f ms of that total is halo exchange, which the kernels' rows leave out\n",
+            number_in(timing, "halo_ms"));
   fprintf(file, "Spread    %.4f to %.4f ms over %.0f repeats\n", number_in(timing, "min_ms"),
           number_in(timing, "max_ms"), number_in(timing, "repeats"));
   const json_t *by_rank = json_object_get(timing, "over_ranks");
@@ -71,14 +75,12 @@ static void print_timing(FILE *file, const json_t *timing, bool several_ranks) {
     fprintf(file, "Ranks     %.4f, %.4f, %.4f ms (least, median, most)\n",
             number_in(by_rank, "min_ms"), number_in(by_rank, "median_ms"),
             number_in(by_rank, "max_ms"));
-  if (!isnan(number_in(timing, "halo_ms")))
-    fprintf(file, "Halo      %.4f ms not hidden\n", number_in(timing, "halo_ms"));
+
   if (isnan(number_in(timing, "points_per_second"))) return;
-  fprintf(file, "Rate      %.1f million points/s, %.1f GB/s",
-          number_in(timing, "points_per_second") / 1e6, number_in(timing, "gb_per_second"));
+  fprintf(file, "Rate      %.1f GB/s", number_in(timing, "gb_per_second"));
   if (!isnan(number_in(timing, "gflops")))
-    fprintf(file, ", %.0f GFLOP/s (%.0f SW4-equivalent)", number_in(timing, "gflops"),
-            number_in(timing, "sw4_equivalent_gflops"));
+    fprintf(file, ", %.0f GFLOP/s (%.0f by SW4CK's count of operations)",
+            number_in(timing, "gflops"), number_in(timing, "sw4_equivalent_gflops"));
   fputc('\n', file);
   fprintf(file, "Floor     %.4f ms to stream the arrays, %.0f%% of the time\n",
           number_in(timing, "stream_ms"), 100 * number_in(timing, "share_of_floor"));
@@ -123,6 +125,10 @@ void print_run(FILE *file, const json_t *report) {
   print_problem(file, report);
   print_kernels(file, report);
   print_timing(file, json_object_get(report, "timing"), number_in(report, "ranks") > 1);
+  const json_t *merit = json_object_get(report, "figure_of_merit");
+  if (!isnan(number_in(merit, "value")))
+    fprintf(file, "Figure of merit: %s = %.6g %s\n", text_in(merit, "name"),
+            number_in(merit, "value"), text_in(merit, "unit"));
   fprintf(file, "\nMIN = %.17g\nMAX = %.17g\nNorm of output %.17g\n", number_in(norms, "min"),
           number_in(norms, "max"), number_in(norms, "sum_squares"));
   if (!isnan(number_in(verify, "expected_sum_squares")))

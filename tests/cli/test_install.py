@@ -1,11 +1,12 @@
 """What strangers get: an installation and a package, used from outside the checkout."""
 
 import shlex
+import sys
 import tarfile
 from pathlib import Path
 
 import pytest
-from running import BUILD, ROOT, execute
+from running import BUILD, DATA, EXPORTS, ROOT, execute
 
 ANSWER = "success: L u = 6\n"
 
@@ -42,9 +43,13 @@ def test_program_tools_and_library(tmp_path, packaged):
     (prefix,) = tmp_path.glob("sw4ck-*")
     execute(prefix / "bin/sw4ck", prefix / "share/sw4ck/inputs/wave-exact.in", "--json=a.json")
     assert "+0.0%" in execute(prefix / "share/sw4ck/tools/compare.py", "a.json", "a.json").stdout
+    assert "roomy" in execute(prefix / "bin/sw4ck", "resources", DATA / "ptxas.txt").stdout
+    execute(sys.executable, prefix / "share/sw4ck/tools/report.py", "a.json", "-o", "study.html")
+    assert "<table" in Path("study.html").read_text()
+    assert (prefix / "share/doc/sw4ck/LICENSE").exists()
     assert (prefix / "share/man/man1/sw4ck.1").exists()
     symbols = execute("nm", "-D", "--defined-only", build_example(prefix) / "libsw4ck.so").stdout
-    assert symbols.split()[2::3] == ["sw4ck_apply_device", "sw4ck_apply_host", "sw4ck_status_text"]
+    assert symbols.split()[2::3] == EXPORTS
 
 
 def test_the_static_library_alone(tmp_path):
@@ -65,3 +70,8 @@ def test_the_static_library_alone(tmp_path):
     ).stdout.splitlines()
     names = [line.split()[2] for line in lines if len(line.split()) == 3]
     assert names and all(name.startswith("sw4ck_") for name in names)
+
+
+def test_missing_libraries_come_with_advice():
+    env = {"PKG_CONFIG_LIBDIR": "nowhere"}
+    assert "libinih-dev" in execute("cmake", "-S", ROOT, "-B", "b", env=env, code=1).stderr

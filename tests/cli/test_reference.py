@@ -73,3 +73,27 @@ def test_the_widest_instructions_run_unless_rows_would_leave_them_half_empty():
         assert chosen["timing"]["kernels"][0]["name"] == f"fused_{expected}"
         forced = report("deck.in", sets=f"grid.nx={nx} kernel.simd={widest}")
         assert forced["norms"]["checksum"] == chosen["norms"]["checksum"]
+
+
+@pytest.mark.parametrize("program", [PROGRAM, EMULATED])
+def test_a_flat_curvilinear_grid_gives_the_cartesian_values(program):
+    sets = "problem.fill=elastic grid.stretch=0.3 verify.points=all problem.operator="
+    curved, flat = (
+        report(write_deck(), sets=sets + operator, program=program)
+        for operator in ("curvilinear", "cartesian")
+    )
+    assert flat["norms"]["l2_lu"] == pytest.approx(curved["norms"]["l2_lu"], rel=1e-12)
+    assert flat["timing"]["bytes"] == 88 * flat["timing"]["points"]
+    assert flat["deck"]["kernel.tables"] == "sparse"
+    split = report(write_deck(), sets=sets + "cartesian", program=program, ranks=2)
+    assert split["norms"]["checksum"] == flat["norms"]["checksum"]
+
+
+@pytest.mark.parametrize("program", [PROGRAM, EMULATED])
+def test_skipping_the_zeros_of_the_tables_changes_no_bit(program):
+    dense, sparse = (
+        report(write_deck(), sets=f"kernel.tables={form}", program=program)
+        for form in ("dense", "sparse")
+    )
+    assert dense["norms"] == sparse["norms"]
+    assert [r["timing"]["kernels"][0]["name"][-6:] == "sparse" for r in (dense, sparse)] == [0, 1]

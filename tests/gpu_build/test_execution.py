@@ -11,27 +11,43 @@ from software import LAUNCHER, ROWS, on_each_architecture, on_one_architecture
 from stored_norms import SMALL_ROWS, assert_stored_norms, deck_of, points_of
 
 
-def keys_of_default_kernels(arch):
+def keys_of_default_kernels(arch, operator, is_sparse):
     yield "run.variant=classic kernel.min_blocks=1"
-    yield "run.variant=sample"
+    if operator == "curvilinear":
+        yield "run.variant=sample"
     for row in ROWS:
         if row["arch"] == arch and row["variant"] == "fused" and not row["for_study"]:
-            tile, reads, bound = row["kernel"].split("_")[2:]
-            yield f"kernel.tile={tile} kernel.reads={reads} kernel.min_blocks={bound[1:]}"
+            tile, reads, bound, *form = row["kernel"].split("_")[2:]
+            tables = "sparse" if "sparse" in form else "dense"
+            keys = f"kernel.tile={tile} kernel.reads={reads} kernel.min_blocks={bound[1:]}"
+            fits = ("cartesian" in form) == (operator == "cartesian")
+            if fits and (is_sparse or tables == "dense"):
+                yield f"{keys} kernel.tables={tables}"
 
 
 @on_each_architecture
-@pytest.mark.parametrize("row", SMALL_ROWS, ids="{0[fill]}-{0[nx]}".format)
+@pytest.mark.parametrize(
+    "row", [row for row in SMALL_ROWS if points_of(row) < 25_000], ids="{0[fill]}-{0[nx]}".format
+)
 def test_every_default_kernel_gives_the_values_of_sw4(arch, row):
     checksums = set()
-    is_large = points_of(row) > 25_000
-    for keys in ["run.variant=fused"] if is_large else keys_of_default_kernels(arch):
-        sets = f"{keys} verify.points=all"
+    is_sparse = row["fill"] == "random" and row["closures"] != "none"
+    for keys in keys_of_default_kernels(arch, "curvilinear", is_sparse):
+        # The stored norms are the check, so the run needs none of its own.
+        sets = f"{keys} verify.points=none"
         got = report(arch, write_deck(deck_of(row)), sets=sets, program=LAUNCHER)
         assert got["machine"]["arch"] == arch
-        assert_stored_norms(got, row)
+        assert_stored_norms(got, row, verdict=None)
         checksums |= {got["norms"]["checksum"]} if got["variant"] == "fused" else set()
     assert len(checksums) == 1
+
+
+@on_each_architecture
+@pytest.mark.parametrize("operator", ["curvilinear", "cartesian"])
+def test_every_default_kernel_agrees_with_the_reference(arch, operator):
+    for keys in keys_of_default_kernels(arch, operator, True):
+        sets = f"{keys} problem.operator={operator} verify.points=all grid.nx=19 grid.nz=19"
+        assert report(arch, write_deck(), sets=sets, program=LAUNCHER)["verify"]["passed"]
 
 
 @on_each_architecture

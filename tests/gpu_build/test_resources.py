@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from running import BUILD, PROGRAM, execute, report, sw4ck
+from running import BUILD, EXPORTS, PROGRAM, execute, report, sw4ck
 
 ROWS = report("resources")["resources"]
 ARCHITECTURES = sorted({row["arch"] for row in ROWS})
@@ -16,7 +16,7 @@ SPILLING = "sw4ck_classic_k1_b4"
 @pytest.mark.parametrize("arch", ARCHITECTURES)
 def test_no_kernel_outside_the_study_shapes_spills(arch):
     rows = [row for row in ROWS if row["arch"] == arch and not row["for_study"]]
-    assert {row["variant"] for row in rows} == {"fused", "classic", "sample", None}
+    assert {row["variant"] for row in rows} == {"fused", "classic", "sample", "window", None}
     for row in rows:
         assert (row["spills"], row["sgpr_spills"] or 0, row["scratch_bytes"]) == (0, 0, 0), row
         assert not row["agpr_spills"], row
@@ -57,7 +57,7 @@ def test_our_own_spills_have_source_lines():
 
 def test_the_library_exports_only_its_interface():
     symbols = execute("nm", "-D", "--defined-only", BUILD / "libsw4ck.so").stdout.split()[2::3]
-    assert symbols == ["sw4ck_apply_device", "sw4ck_apply_host", "sw4ck_status_text"]
+    assert symbols == EXPORTS
 
 
 def test_it_runs_on_whatever_this_machine_has():

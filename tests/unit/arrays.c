@@ -1,7 +1,10 @@
 #include "arrays.h"
 #include "reference/operator.h"
 #include "stencil/closure.h"
+#include "stencil/sparse.h"
 #include <stdio.h>
+
+#define SPACING 1.25
 
 static double *random_array(uint64_t seed, int stream, int components, ptrdiff_t size) {
   double *array = malloc(sizeof *array * components * size);
@@ -15,6 +18,31 @@ void set_tables(Case *c, int side, ClosureTables tables) {
   c->table_values[side] = tables;
   c->tables[side] = view_of(&c->table_values[side]);
   sw4ck_import_closure(&c->closures[side], &c->tables[side]);
+  c->op.has_sparse_tables = sw4ck_are_sparse(c->closures, c->op.closed);
+}
+
+static ClosureTables with_zeros(ClosureTables tables) {
+  for (int k = 0; k < CLOSURE_PLANES; k++)
+    for (int q = 0; q < CLOSURE_REACH; q++) {
+      tables.bope[k + 6 * q] *= holds(sparse_slope(k), q);
+      for (int m = 0; m < CLOSURE_REACH; m++)
+        tables.acof[k + 6 * q + 48 * m] *=
+            holds(sparse_block(m).k, k) && holds(sparse_block(m).q, q);
+    }
+  return tables;
+}
+
+void set_form(Case *c, Geometry geometry, bool sparse) {
+  c->op.geometry = geometry;
+  for (int side = TOP; sparse && side <= BOTTOM; side++)
+    set_tables(c, side, with_zeros(c->table_values[side]));
+}
+
+sw4ck_cartesian_problem cartesian_problem(const Case *c) {
+  const sw4ck_problem *p = &c->problem;
+  return (sw4ck_cartesian_problem){p->stored, p->computed,  p->u,         p->mu,        p->lambda,
+                                   SPACING,   p->stretch_x, p->stretch_y, c->stretch_z, p->lu,
+                                   p->update, p->top,       p->bottom};
 }
 
 void make_case(Case *c, uint64_t seed, const int size[3], const int ghosts[3], int closed_sides,
@@ -38,6 +66,7 @@ void make_case(Case *c, uint64_t seed, const int size[3], const int ghosts[3], i
   p->lu = random_array(seed, STREAM_LU, 3, all);
   p->stretch_x = random_array(seed, STREAM_STRETCH, 1, stored[0]);
   p->stretch_y = random_array(seed, STREAM_STRETCH + 1, 1, stored[1]);
+  c->stretch_z = random_array(seed, STREAM_STRETCH + 2, 1, stored[2]);
   for (int side = TOP; side <= BOTTOM; side++) {
     ClosureTables tables;
     for (size_t n = 0; n < sizeof tables / sizeof(double); n++)
@@ -60,6 +89,8 @@ void make_case(Case *c, uint64_t seed, const int size[3], const int ghosts[3], i
                      .jacobian = p->jacobian + at,
                      .sx = p->stretch_x + ghosts[0],
                      .sy = p->stretch_y + ghosts[1],
+                     .sz = c->stretch_z + ghosts[2],
+                     .over_cell_area = 1 / (SPACING * SPACING),
                      .lu = p->lu + at,
                      .update = update,
                      .closed = {p->top != NULL, p->bottom != NULL}};
@@ -81,8 +112,8 @@ void make_ragged_case(Case *c, uint64_t seed, int fewest_ghost_planes) {
 
 void free_case(Case *c) {
   const sw4ck_problem *p = &c->problem;
-  const double *arrays[] = {p->u,        p->mu, p->lambda,    p->metric,
-                            p->jacobian, p->lu, p->stretch_x, p->stretch_y};
+  const double *arrays[] = {p->u,  p->mu,        p->lambda,    p->metric,   p->jacobian,
+                            p->lu, p->stretch_x, p->stretch_y, c->stretch_z};
   for (int n = 0; n < COUNT_OF(arrays); n++) free((void *)arrays[n]);
 }
 
@@ -109,6 +140,8 @@ double *expected_lu(const Case *c) {
                               .jacobian = op->jacobian,
                               .sx = op->sx,
                               .sy = op->sy,
+                              .sz = op->geometry == CARTESIAN ? op->sz : NULL,
+                              .spacing = SPACING,
                               .row = op->row,
                               .plane = op->plane,
                               .component = op->component,

@@ -18,6 +18,7 @@ typedef struct {
   ClosureTables table_values[2];
   Operands op; // the same problem, as kernels take it
   Closure closures[2];
+  double *stretch_z;
 } Case;
 
 static inline int pick(uint64_t *seed, int low, int high) {
@@ -28,6 +29,10 @@ static inline int pick(uint64_t *seed, int low, int high) {
 void make_case(Case *c, uint64_t seed, const int size[3], const int ghosts[3], int closed_sides,
                sw4ck_update update);
 void make_ragged_case(Case *c, uint64_t seed, int fewest_ghost_planes);
+// Gives the case an operator and, if that is asked for, zeros wherever they may be skipped.
+enum { FORMS = 4 };
+void set_form(Case *c, Geometry geometry, bool sparse);
+sw4ck_cartesian_problem cartesian_problem(const Case *c);
 void set_tables(Case *c, int side, ClosureTables tables);
 void free_case(Case *c);
 

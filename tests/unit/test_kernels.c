@@ -9,9 +9,16 @@ static const Part whole_grid = {.tiles = ALL_TILES};
 
 static const char *name_of(const Kernel *kernel) { return kernel->stages[0].name; }
 
+// The library's test has these.
+static bool is_window(const Kernel *kernel) { return strcmp(kernel->variant, WINDOW_VARIANT) == 0; }
+
 // Classic's sets on the GPU differ only in a launch bound, which the emulator ignores.
 static bool is_a_repeat(const Kernel *kernel) {
-  return kernel->stage_count > 1 && kernel->is_for_study;
+  return is_window(kernel) || (kernel->stage_count > 1 && kernel->is_for_study);
+}
+
+static ptrdiff_t form_of(const Kernel *kernel) {
+  return 2 * kernel->geometry + kernel->skips_zeros;
 }
 
 // False if the kernel cannot take these arrays.
@@ -38,6 +45,7 @@ static void check_on_ragged_cases(const Kernel *kernel, int cases, int ghost_pla
   for (int seed = 0; seed < cases; seed++) {
     Case c;
     make_ragged_case(&c, seed, ghost_planes);
+    set_form(&c, kernel->geometry, kernel->skips_zeros);
     if (!kernel->on_gpu) leave_room(&c);
     if (!expected[seed]) expected[seed] = expected_lu(&c);
     if (apply(kernel, &c, whole_grid)) {
@@ -52,21 +60,23 @@ static void check_on_ragged_cases(const Kernel *kernel, int cases, int ghost_pla
 
 static void all_agree_with_the_reference(void **state) {
   (void)state;
-  double *expected[CASES] = {0};
+  double *expected[FORMS * CASES] = {0};
   const Kernel *kernel;
   FOR_EACH_KERNEL(kernel) {
-    if (!is_a_repeat(kernel)) check_on_ragged_cases(kernel, CASES, 3, expected);
+    if (!is_a_repeat(kernel))
+      check_on_ragged_cases(kernel, CASES, 3, expected + form_of(kernel) * CASES);
   }
-  for (int seed = 0; seed < CASES; seed++) free(expected[seed]);
+  for (int seed = 0; seed < COUNT_OF(expected); seed++) free(expected[seed]);
 }
 
 static void gpu_kernels_stay_within_two_ghost_planes(void **state) {
   (void)state;
-  double *expected[12] = {0};
+  enum { FEW = 12 };
+  double *expected[FORMS * FEW] = {0};
   const Kernel *kernel;
   FOR_EACH_KERNEL(kernel) {
     if (kernel->on_gpu && !is_a_repeat(kernel))
-      check_on_ragged_cases(kernel, COUNT_OF(expected), 2, expected);
+      check_on_ragged_cases(kernel, FEW, 2, expected + form_of(kernel) * FEW);
   }
   for (int seed = 0; seed < COUNT_OF(expected); seed++) free(expected[seed]);
 }
@@ -156,6 +166,7 @@ static void cpu_tiles_meet_without_a_seam_on_any_number_of_threads(void **state)
   for (int n = 0; n < COUNT_OF(sizes); n++) {
     Case c;
     make_case(&c, n, sizes[n], (int[]){2, 2, 3}, 3 - n % 4 * (n > 3), (sw4ck_update)(n % 3));
+    set_form(&c, (Geometry)(n % 2), n / 2 % 2);
     double *before = copy_lu(&c), *expected = expected_lu(&c);
     const Kernel *kernel;
     FOR_EACH_KERNEL(kernel) {
@@ -182,6 +193,7 @@ static void all_give_the_points_that_sw4_gives(void **state) {
   (void)state;
   const Kernel *kernel;
   FOR_EACH_KERNEL(kernel) {
+    if (is_window(kernel) || kernel->geometry != CURVILINEAR) continue;
     Case c;
     make_stored_case(&c); // assign must not read its NaN
     leave_room(&c);
@@ -193,9 +205,26 @@ static void all_give_the_points_that_sw4_gives(void **state) {
   }
 }
 
+static void one_entry_outside_the_blocks_makes_tables_dense(void **state) {
+  (void)state;
+  Case c;
+  make_stored_case(&c);
+  int allowed = 0;
+  for (int n = 0; n < 384 + 48; n++) {
+    ClosureTables tables = real_tables(true);
+    double *entry = n < 384 ? &tables.acof[n] : &tables.bope[n - 384];
+    *entry = 1;
+    set_tables(&c, BOTTOM, tables);
+    allowed += c.op.has_sparse_tables;
+  }
+  assert_int_equal(allowed, 139 + 4 + 28); // SW4's blocks, a column without ghost points, and B
+  free_case(&c);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(all_give_the_points_that_sw4_gives),
+      cmocka_unit_test(one_entry_outside_the_blocks_makes_tables_dense),
       cmocka_unit_test(all_agree_with_the_reference),
       cmocka_unit_test(gpu_kernels_stay_within_two_ghost_planes),
       cmocka_unit_test(cpu_tiles_meet_without_a_seam_on_any_number_of_threads),

@@ -1,0 +1,11 @@
+// Stands in for SW4's own routines: these only say that they were called.
+#include "routines.h"
+#include <cstdio>
+
+static void announce() { std::printf("own "); }
+
+void curvilinear4sg_ci(BOUNDS, CURVILINEAR_REST) { announce(); }
+void curvilinear4sgwind(BOUNDS, int, int, CURVILINEAR_REST) { announce(); }
+void rhs4th3fort_ci(CARTESIAN_START, char) { announce(); }
+void rhs4th3fortsgstr_ci(CARTESIAN_START, THREE, char) { announce(); }
+void rhs4th3wind(CARTESIAN_START, THREE, char, int, int, int, int) { announce(); }

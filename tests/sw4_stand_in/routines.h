@@ -1,0 +1,15 @@
+// SW4's five routines, as its own code declares them.
+#pragma once
+
+#define BOUNDS int, int, int, int, int, int
+#define FIELDS double *, double *, double *, double *, double *, double *
+#define TABLES int *, double *, double *, double *
+#define THREE double *, double *, double *
+#define CURVILINEAR_REST FIELDS, TABLES, double *, THREE, int, char
+#define CARTESIAN_START BOUNDS, int, TABLES, double *, THREE, double
+
+void curvilinear4sg_ci(BOUNDS, CURVILINEAR_REST);
+void curvilinear4sgwind(BOUNDS, int, int, CURVILINEAR_REST);
+void rhs4th3fort_ci(CARTESIAN_START, char);
+void rhs4th3fortsgstr_ci(CARTESIAN_START, THREE, char);
+void rhs4th3wind(CARTESIAN_START, THREE, char, int, int, int, int);

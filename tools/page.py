@@ -1,0 +1,54 @@
+"""Parts of a self-contained HTML page. Whatever is given as text stays text."""
+
+import base64
+import io
+from html import escape
+from typing import Any, Iterable
+
+STYLE = """
+body { font: 15px/1.45 system-ui, sans-serif; max-width: 72em; margin: 2em auto; padding: 0 1em }
+h2 { margin-top: 2em; border-bottom: 1px solid #bbb }
+table { border-collapse: collapse; margin: 1em 0 }
+th, td { padding: .25em .7em; text-align: left; border-bottom: 1px solid #ddd }
+td { overflow-wrap: anywhere }
+td.number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums }
+img { max-width: 100%; display: block }
+"""
+
+
+def element(tag: str, text: Any) -> str:
+    return f"<{tag}>{escape(str(text))}</{tag}>\n"
+
+
+def cell(value: Any) -> str:
+    if isinstance(value, bool) or not isinstance(value, (int, float)):
+        return element("td", "–" if value is None else value)
+    text = f"{value:,.0f}" if isinstance(value, int) or value >= 1000 else f"{value:.3g}"
+    return f'<td class="number">{text}</td>'
+
+
+def table(headings: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:
+    lines = ["".join(element("th", heading) for heading in headings)]
+    lines += ["".join(map(cell, row)) for row in rows]
+    return "<table>" + "".join(f"<tr>{line}</tr>\n" for line in lines) + "</table>\n"
+
+
+def picture(figure: Any, description: str) -> str:
+    drawing = io.BytesIO()
+    figure.savefig(drawing, format="svg")
+    data = base64.b64encode(drawing.getvalue()).decode()
+    return f'<img alt="{escape(description)}" src="data:image/svg+xml;base64,{data}">\n'
+
+
+def section(title: str, explanation: str, parts: list[str]) -> str:
+    """Nothing if it has no parts."""
+    return element("h2", title) + element("p", explanation) + "".join(parts) if parts else ""
+
+
+def page(title: str, body: str) -> str:
+    return (
+        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width">'
+        f"{element('title', title)}<style>{STYLE}</style></head>\n"
+        f"<body>{element('h1', title)}{body}</body></html>\n"
+    )
