@@ -39,8 +39,13 @@ emulated_sources(emulated_kernels ${GPU_KERNEL_SOURCES} emulator/fibers.cpp emul
   emulator/copy_engine.cpp)
 emulated_sources(emulated_program ${GPU_PROGRAM_SOURCES})
 
+add_library(checked_reference OBJECT ${SOURCE}/reference/operator.c)
+list(FILTER PROGRAM_SOURCES EXCLUDE REGEX /reference/operator.c)
+list(TRANSFORM cases REPLACE .*/reference/operator.c $<TARGET_OBJECTS:checked_reference>)
+
 add_executable(sw4ck-emulated ${PROGRAM_SOURCES} ${checked_kernels} emulator/no_resources.c)
-target_link_libraries(sw4ck-emulated PRIVATE program_libraries emulated_kernels emulated_program)
+target_link_libraries(sw4ck-emulated PRIVATE program_libraries emulated_kernels emulated_program
+  checked_reference)
 
 set(kernels ${cases} ${checked_kernels} $<TARGET_OBJECTS:emulated_kernels>)
 unit_test(kernels unit/test_kernels.c ${kernels})

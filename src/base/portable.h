@@ -3,6 +3,8 @@
 
 #if defined(__HIP__) || defined(__CUDACC__)
 #define POINTWISE static inline __attribute__((host, device, always_inline))
+#elif defined(__SANITIZE_ADDRESS__) // which takes minutes over kernels that are all inlined
+#define POINTWISE static inline
 #else
 #define POINTWISE static inline __attribute__((always_inline))
 #endif
@@ -10,9 +12,10 @@
 #if defined(__clang__) || defined(__CUDA_ARCH__)
 #define UNROLL _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
-#elif defined(__CUDACC__)
+#elif defined(__CUDACC__) || defined(__SANITIZE_ADDRESS__)
 #define UNROLL
 #define ROLLED
+
 #else
 #define UNROLL _Pragma("GCC unroll 16")
 #define ROLLED _Pragma("GCC unroll 1")

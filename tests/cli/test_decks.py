@@ -129,7 +129,7 @@ def test_what_is_not_a_deck_is_refused(path, cause):
         ("deck.in --set grid.nx", "expected SECTION.KEY=VALUE"),
         ("deck.in --set wave.cfl=1", "command line: wave.cfl would be ignored"),
         ("deck.in --set run.backend=cpu --set kernel.tile=16x8", "kernel.tile would be ignored"),
-        ("deck.in --csv x", "--csv does not apply"),
+        ("deck.in --where", "--where does not apply"),
         ("deck.in --json ./deck.in", "would be overwritten"),
         ("probe --set grid.nx=1", "ignored by probe"),
     ],

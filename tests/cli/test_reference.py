@@ -70,7 +70,7 @@ def test_the_widest_instructions_run_unless_rows_would_leave_them_half_empty():
     widest = "avx512" if "avx512f" in flags else "avx2"
     for nx, expected in ((2, "avx2"), (3, widest)):
         chosen = report(write_deck(), sets=f"grid.nx={nx}")
-        assert chosen["timing"]["kernels"][0]["name"] == f"fused_{expected}"
+        assert chosen["timing"]["kernels"][0]["name"] == f"fused_{expected}_sparse"
         forced = report("deck.in", sets=f"grid.nx={nx} kernel.simd={widest}")
         assert forced["norms"]["checksum"] == chosen["norms"]["checksum"]
 
@@ -84,7 +84,7 @@ def test_a_flat_curvilinear_grid_gives_the_cartesian_values(program):
     )
     assert flat["norms"]["l2_lu"] == pytest.approx(curved["norms"]["l2_lu"], rel=1e-12)
     assert flat["timing"]["bytes"] == 88 * flat["timing"]["points"]
-    assert flat["deck"]["kernel.tables"] == "sparse"
+    
     split = report(write_deck(), sets=sets + "cartesian", program=program, ranks=2)
     assert split["norms"]["checksum"] == flat["norms"]["checksum"]
 

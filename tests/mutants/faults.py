@@ -51,8 +51,10 @@ EXPRESSIONS = {
     "ghost term left out": (CLOSURE, "tables->ghost[k]", "0"),
     "ghost plane one too far": (PLAN, "-plane", "-2 * plane"),
     "last row of a tile": (ROWS, "t->height + REACH", "t->height + REACH - 1"),
-    "right edge of a tile": (ROWS, "publish_halo(t, plane, *row, role, x, width + REACH)",
-                             "publish_halo(t, plane, *row, role, x, t->i ? width + REACH : 0)"),
+    "right edge of a tile": (ROWS, "publish_halo(t, plane, on_grid(*row, geometry), role, x, "
+                             "width + REACH)",
+                             "publish_halo(t, plane, on_grid(*row, geometry), role, x, "
+                             "t->i ? width + REACH : 0)"),
     "lower edge of a tile": (PLAN, "after + !closed[BOTTOM] * REACH", "after + !closed[BOTTOM]"),
 }
 
@@ -71,6 +73,8 @@ STATEMENTS = {
     "one point of the halo written": (FUSED, DONE, f"op->lu[{AT} - fault_at[0] - 1] = 0;"),
 }
 
+IN_BOTH_OPERATORS = ("3 mu for 2 mu", "mu shifted in i", "lambda shifted in j")
+
 NUMBERS = {name: n + 1 for n, name in enumerate([*OUTSIDE, *EXPRESSIONS, *STATEMENTS])}
 
 
@@ -85,7 +89,8 @@ def plant(source: Path, out: Path) -> None:
     edits: dict[str, list[tuple[int, int, str]]] = {}
     for name, (file, text, _) in (EXPRESSIONS | STATEMENTS).items():
         pattern = r"\s+".join(map(re.escape, text.split()))
-        if match := re.search(pattern, (source / file).read_text()):
+        matches = list(re.finditer(pattern, (source / file).read_text()))
+        for match in matches if name in IN_BOTH_OPERATORS else matches[:1]:
             edits.setdefault(file, []).append((*match.span(), name))
     for file, places in edits.items():
         content = (source / file).read_text()

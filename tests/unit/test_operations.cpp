@@ -88,7 +88,7 @@ int main() {
                  .jacobian = at + 9L * SIZE,
                  .sx = at + 10L * SIZE,
                  .sy = at + 11L * SIZE};
-  Site site = {&op, 2, 2, 3, &closure, 3, 1};
+  Site site = site_at(&op, &closure, TOP, 2, 2, 3);
 
   Vec centred = updated(classic_terms(site, false), input());
   int classic_centred =
