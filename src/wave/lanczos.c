@@ -42,9 +42,9 @@ static void iterate(Lanczos *l) {
   Totals products = summed(project_field(&next, moving_box(op)));
   double alpha = -products.sum[0] / (l->norm * l->norm), beta = l->beta[l->size];
   // (before, W v) must equal (v, W before), which is beta. Rounding goes with the size of W, for
-// which the largest alpha stands.
-double size_of_w = fabs(alpha);
-for (int n = 0; n < l->size; n++) size_of_w = fmax(size_of_w, fabs(l->alpha[n]));
+  // which the largest alpha stands.
+  double size_of_w = fabs(alpha);
+  for (int n = 0; n < l->size; n++) size_of_w = fmax(size_of_w, fabs(l->alpha[n]));
   double mismatch = fabs((products.sum[1] / (l->norm * l->norm_before) - beta) / size_of_w);
   if (!(mismatch <= l->asymmetry)) l->asymmetry = mismatch;
   next.weights[0] = 1 / l->norm;

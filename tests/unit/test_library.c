@@ -77,7 +77,8 @@ static void a_window_is_one_plane_of_the_whole(void **state) {
     make_any_case(&c, seed);
     if (seed > 16) set_tables(&c, seed % 2, real_tables(seed % 3));
     double *whole = expected_lu(&c);
-    for (int n = 0; n < 4 && c.op.nz >= CLOSURE_REACH; n++) check_window(&c, (sw4ck_side)(n % 2), n / 2, whole);
+    for (int n = 0; n < 4 && c.op.nz >= CLOSURE_REACH; n++)
+      check_window(&c, (sw4ck_side)(n % 2), n / 2, whole);
     free(whole);
     free_case(&c);
   }

@@ -23,6 +23,18 @@ static void put_frame(json_t *row, const char *source, const char *line, const j
   put(row, line, json_integer_value(number) ? json_incref(number) : json_null());
 }
 
+// Of the first `count` frames, the innermost that has a line and is not the toolchain's own.
+static const json_t *telling_frame(const json_t *frames, size_t count) {
+  for (size_t n = 0; n < count; n++) {
+    const json_t *frame = json_array_get(frames, n);
+    const char *path = json_string_value(json_array_get(frame, 0));
+    bool is_toolchains =
+        after(path, "/usr/") || after(path, "/opt/") || strstr(path, "/lib/clang/");
+    if (!is_toolchains && json_integer_value(json_array_get(frame, 1))) return frame;
+  }
+  return json_array_get(frames, 0);
+}
+
 // The user's line is the innermost that is not in a header, or else the outermost.
 static json_t *row_at(const char *name, const Summary *summary, const Mark *mark) {
   json_t *row = json_pack("{so ss}", "kernel", text_as_json(name), "arch", summary->arch);
@@ -31,7 +43,7 @@ static json_t *row_at(const char *name, const Summary *summary, const Mark *mark
   while (own + 1 < json_array_size(mark->frames) && is_header(json_array_get(mark->frames, own)))
     own++;
   put_frame(row, "source", "line", json_array_get(mark->frames, own));
-  put_frame(row, "inlined_source", "inlined_line", own ? json_array_get(mark->frames, 0) : NULL);
+  put_frame(row, "inlined_source", "inlined_line", own ? telling_frame(mark->frames, own) : NULL);
   put(row, "loop_depth", json_integer(mark->loop_depth));
   return row;
 }
