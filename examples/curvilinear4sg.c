@@ -1,12 +1,14 @@
-// A stand-in for SW4's curvilinear4sg_ci, with the same arguments, and a small use of it.
+// How the arguments of SW4's curvilinear4sg_ci map onto the library, and a small use of that.
+// SW4 itself needs none of this: see docs/sw4.md.
 #include <stdio.h>
 #include <sw4ck.h>
 
-sw4ck_status curvilinear4sg_ci(int ifirst, int ilast, int jfirst, int jlast, int kfirst, int klast,
-                               double *u, double *mu, double *lambda, double *met, double *jac,
-                               double *lu, int *onesided, double *acof, double *bope, double *ghcof,
-                               double *acof_no_gp, double *ghcof_no_gp, double *strx, double *stry,
-                               int nk, char op) {
+static sw4ck_status apply_operator(int ifirst, int ilast, int jfirst, int jlast, int kfirst,
+                                   int klast, double *u, double *mu, double *lambda, double *met,
+                                   double *jac, double *lu, int *onesided, double *acof,
+                                   double *bope, double *ghcof, double *acof_no_gp,
+                                   double *ghcof_no_gp, double *strx, double *stry, int nk,
+                                   char op) {
   sw4ck_closure top = {acof, bope, ghcof}, bottom = {acof_no_gp, bope, ghcof_no_gp};
   sw4ck_problem problem = {{{ifirst, jfirst, kfirst}, {ilast, jlast, klast}},
                            {{ifirst + 2, jfirst + 2, onesided[4] ? 1 : kfirst + 2},
@@ -37,8 +39,8 @@ int main(void) {
     ones[n] = metric[n] = metric[3 * SIZE + n] = 1;
   }
   sw4ck_status status =
-      curvilinear4sg_ci(-1, N - 2, -1, N - 2, -1, N - 2, u, ones, ones, metric, ones, lu, onesided,
-                        NULL, NULL, NULL, NULL, NULL, ones, ones, N - 4, '=');
+      apply_operator(-1, N - 2, -1, N - 2, -1, N - 2, u, ones, ones, metric, ones, lu, onesided,
+                     NULL, NULL, NULL, NULL, NULL, ones, ones, N - 4, '=');
   printf("%s: L u = %g\n", sw4ck_status_text(status), lu[CENTRE]);
   return status != SW4CK_OK;
 }

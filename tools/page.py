@@ -10,7 +10,7 @@ body { font: 15px/1.45 system-ui, sans-serif; max-width: 72em; margin: 2em auto;
 h2 { margin-top: 2em; border-bottom: 1px solid #bbb }
 table { border-collapse: collapse; margin: 1em 0 }
 th, td { padding: .25em .7em; text-align: left; border-bottom: 1px solid #ddd }
-td { overflow-wrap: anywhere }
+td { overflow-wrap: break-word; max-width: 32em }
 td.number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums }
 img { max-width: 100%; display: block }
 """

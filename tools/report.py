@@ -65,7 +65,9 @@ def times(runs: list[Stored]) -> str:
     parts = []
     for number, group in enumerate(by_problem.values(), 1):
         group.sort(key=lambda run: run.report["timing"]["median_ms"])
-        parts.append(element("h3", f"Problem {number}: {describe_problem(group[0].report)}"))
+        first = group[0].report
+        ranks = f", on {first['ranks']} rank(s)" if is_weak(first) else ""
+        parts.append(element("h3", f"Problem {number}: {describe_problem(first)}{ranks}"))
         parts.append(table(headings, [time_row(n, run) for n, run in enumerate(group, 1)]))
         parts += [picture(draw_times(group), "Times and floors")] if len(group) > 1 else []
     explanation = (
