@@ -3,7 +3,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
-need_packages clang-format-14 clang-tidy-14 libomp-14-dev libclang-rt-14-dev libamdhip64-dev shellcheck flake8 mypy
+need_packages clang-format-14 clang-tidy-14 libomp-14-dev libclang-rt-14-dev libamdhip64-dev shellcheck flake8 mypy \
+  python3-typeshed
 
 find src tests examples -regex '.*\.\(c\|h\|hip\|cpp\)' -print0 | xargs -0 clang-format-14 --dry-run --Werror
 shellcheck -x .ci/run scripts/*.sh cmake/*.sh

@@ -64,7 +64,7 @@ def times(runs: list[Stored]) -> str:
     headings += ["Most (ms)", "Floor (ms)", "Times the floor", "Million points/s"]
     parts = []
     for number, group in enumerate(by_problem.values(), 1):
-        group.sort(key=lambda run: run.report["timing"]["median_ms"])
+        group.sort(key=lambda run: float(run.report["timing"]["median_ms"]))
         first = group[0].report
         ranks = f", on {first['ranks']} rank(s)" if is_weak(first) else ""
         parts.append(element("h3", f"Problem {number}: {describe_problem(first)}{ranks}"))

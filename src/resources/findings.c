@@ -19,7 +19,7 @@ Usage *new_usage(Findings *findings, char *symbol, const char *arch, bool is_nvi
       .symbol = symbol, .file = findings->file, .is_nvidia = is_nvidia, .stated_occupancy = NAN};
   snprintf(usage->arch, sizeof usage->arch, "%s", arch);
   for (int f = 0; f < FIGURE_COUNT; f++) usage->figures[f] = UNKNOWN;
-  APPEND(&findings->usages) = usage;
+  APPEND(&findings->usages) = usage; // NOLINT(bugprone-sizeof-expression): a list of pointers
   return usage;
 }
 

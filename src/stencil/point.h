@@ -18,9 +18,9 @@ typedef struct {
 typedef struct {
   real mu, lambda, m1, sx, sy;
   Vec a;
-  Geometry geometry;
   real sz, over_sz; // in place of m1 and a, if it is CARTESIAN
   double direction;
+  Geometry geometry;
 } Point;
 
 // The two distinct entries of the diagonal matrix Cp.
@@ -65,14 +65,14 @@ POINTWISE Medium load_medium(const Operands *op, ptrdiff_t at) {
 // those with a single factor m1, so negating m1 makes up for it.
 POINTWISE Point make_point(Medium m, real sx, real sy, double direction) {
   Point p = {
-      m.mu,        m.lambda,   direction * m.m1, sx,       sy, vec(m.m2 * sx, m.m3 * sy, m.m4),
-      CURVILINEAR, splat(1.0), splat(1.0),       direction};
+      m.mu,       m.lambda,   direction * m.m1, sx,         sy, vec(m.m2 * sx, m.m3 * sy, m.m4),
+      splat(1.0), splat(1.0), direction,        CURVILINEAR};
   return p;
 }
 
 POINTWISE Point cartesian_point(real mu, real lambda, Vec stretch, real over_sz, double direction) {
   Point p = {mu,         lambda,    splat(1.0), stretch.x, stretch.y,
-             vec_zero(), CARTESIAN, stretch.z,  over_sz,   direction};
+             vec_zero(), stretch.z, over_sz,    direction, CARTESIAN};
   return p;
 }
 

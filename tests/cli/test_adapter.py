@@ -38,7 +38,8 @@ def test_it_gives_the_values_of_sw4_or_leaves_the_call_to_it(stand_in, threads):
 def test_the_check_sees_that_the_stand_ins_compute_nothing(stand_in):
     result = execute(stand_in, env={"SW4CK_CHECK": 1})
     assert all(line.startswith("own ") for line in result.stdout.splitlines())
-    tallies = re.findall(r"(\d+) calls compared, worst difference (\S+).* (\d+) left", result.stderr)
+    tally = r"(\d+) calls compared, worst difference (\S+).* (\d+) left"
+    tallies = re.findall(tally, result.stderr)
     assert [(int(ours), int(left)) for ours, _, left in tallies] == [
         (12, 0), (24, 12), (12, 0), (12, 9), (9, 0)
     ]

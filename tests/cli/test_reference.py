@@ -84,7 +84,6 @@ def test_a_flat_curvilinear_grid_gives_the_cartesian_values(program):
     )
     assert flat["norms"]["l2_lu"] == pytest.approx(curved["norms"]["l2_lu"], rel=1e-12)
     assert flat["timing"]["bytes"] == 88 * flat["timing"]["points"]
-    
     split = report(write_deck(), sets=sets + "cartesian", program=program, ranks=2)
     assert split["norms"]["checksum"] == flat["norms"]["checksum"]
 

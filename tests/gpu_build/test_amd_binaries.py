@@ -100,7 +100,7 @@ def test_relocatable_device_code_is_read_once_linked():
     clang("k.o", "-c", "-fPIC", "-fgpu-rdc", archs=["gfx906"])
     assert "give the linked program" in sw4ck("resources", "k.o", code=2).stderr
     link = "-fgpu-rdc", "--hip-link", "--offload-arch=gfx906", "-nogpulib", "-no-hip-rt", "-shared"
-    execute(CLANG, *link, "k.o", "-o", "k.so")
+    execute(TOOLS / "clang", *link, "k.o", "-o", "k.so")
     assert "1 of 2 kernels" in sw4ck("resources", "k.so", "--check", code=1).stderr
 
 

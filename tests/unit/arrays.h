@@ -12,13 +12,13 @@
 
 #include <cmocka.h>
 
-typedef struct {
+typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding)
   sw4ck_problem problem;
   sw4ck_closure tables[2];
   ClosureTables table_values[2];
   Operands op; // the same problem, as kernels take it
-  Closure closures[2];
   double *stretch_z;
+  Closure closures[2];
 } Case;
 
 static inline int pick(uint64_t *seed, int low, int high) {

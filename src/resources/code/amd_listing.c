@@ -145,7 +145,7 @@ void read_disassembly_line(Listing *listing, const char *arch, const char *line)
   add_text_as_instruction(listing, address, text, comment - text);
   const char *operand = skip_blanks(text + strcspn(text, " \t"));
   if (after(text, "s_branch") || after(text, "s_cbranch"))
-    add_address(listing, add_jump, address + WORD_BYTES * (1 + (int16_t)strtol(operand, NULL, 0)));
+    add_address(listing, add_jump, address + WORD_BYTES * (1L + (int16_t)strtol(operand, NULL, 0)));
   // A far jump is s_getpc, then an addition to what that gave, which is the addition's own address.
   const Routine *routine = &listing->routine;
   bool follows_getpc = routine->count > 1 && routine->items[routine->count - 2].reads_counter;
