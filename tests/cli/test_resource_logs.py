@@ -61,6 +61,7 @@ def test_compiler_output(name, crowded, roomy):
         .read_bytes()
         .replace(b"remark:", b"\033[0;1;34mremark: \033[0m")
         .replace(b"\n", b"\r\n")
+        .replace(b" bytes", "\xa0bytes".encode())
     )
     assert resources("saved") == resources(DATA / name)
     assert sw4ck("resources", "--warn", DATA / name).stderr.count("warning") == 1

@@ -8,6 +8,8 @@
 #include "resources/rows.h"
 #include "resources/scan.h"
 
+static const char NO_BREAK_SPACE[] = "\xc2\xa0"; // as in a log that was copied from a web page
+
 // Drops line ends, and the escapes with which compilers colour their output.
 static void clean_line(char *line) {
   char *to = line;
@@ -15,7 +17,10 @@ static void clean_line(char *line) {
     size_t digits = from[0] == '\033' && from[1] == '[' ? strspn(from + 2, "0123456789;") : 0;
     if (from[0] == '\033' && from[1] == '[' && from[2 + digits])
       from += 2 + digits;
-    else if (*from != '\n')
+    else if (strncmp(from, NO_BREAK_SPACE, 2) == 0) {
+      *to++ = ' ';
+      from++;
+    } else if (*from != '\n')
       *to++ = *from;
   }
   *to = 0;
