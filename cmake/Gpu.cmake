@@ -1,5 +1,11 @@
 # Chooses the GPU compiler.
-# Sets GPU_LANGUAGE (HIP, CUDA or empty) and defines gpu_sources().
+# Sets GPU_LANGUAGE (HIP, CUDA or empty) and LINK_LANGUAGE, and defines gpu_sources().
+
+# Relocatable device code needs the GPU compiler's own link.
+set(LINK_LANGUAGE CXX)
+if(ENABLE_HIP AND CMAKE_HIP_FLAGS MATCHES -fgpu-rdc)
+  set(LINK_LANGUAGE HIP)
+endif()
 
 if(ENABLE_HIP AND ENABLE_CUDA)
   message(FATAL_ERROR "Choose one of ENABLE_HIP and ENABLE_CUDA")

@@ -11,5 +11,5 @@ target_link_libraries(library PRIVATE ${OpenMP_C_LIBRARIES} m)
 # GPU compilers make every kernel visible, whatever the preset.
 target_link_options(library PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map)
 set_target_properties(library PROPERTIES OUTPUT_NAME sw4ck EXPORT_NAME sw4ck VERSION
-  ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINKER_LANGUAGE CXX PUBLIC_HEADER
+  ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINKER_LANGUAGE ${LINK_LANGUAGE} PUBLIC_HEADER
   src/sw4ck.h)

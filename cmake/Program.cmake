@@ -68,7 +68,7 @@ target_link_libraries(program_objects PUBLIC program_libraries)
 add_executable(sw4ck ${KERNEL_OBJECTS} embedded_resources.c)
 target_link_libraries(sw4ck PRIVATE program_objects)
 # C++ for its runtime, which turns other people's kernel names into readable ones.
-set_target_properties(sw4ck PROPERTIES LINKER_LANGUAGE CXX)
+set_target_properties(sw4ck PROPERTIES LINKER_LANGUAGE ${LINK_LANGUAGE})
 configure_file(inputs/sw4ck.in sw4ck.in COPYONLY)
 
 

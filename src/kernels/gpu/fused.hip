@@ -200,7 +200,8 @@ constexpr Kernel entry(const char *name, bool is_for_study) {
   extern "C" __global__ void BOUNDS((width) * (height), blocks)                                    \
       NAME(width, height, reads, blocks,                                                           \
            form)(const IN_PLACE Shaped##form<width, height, reads>::Arguments arguments) {         \
-    fused_block<Shaped##form<width, height, reads>>(arguments);                                    \
+    using T = Shaped##form<width, height, reads>;                                                  \
+    fused_block<T>(T::SPARSE ? uncopied(arguments) : arguments);                                   \
   }
 #define ENTRY(width, height, reads, blocks, form, is_for_study)                                    \
   entry<Shaped##form<width, height, reads>, NAME(width, height, reads, blocks, form), blocks>(     \

@@ -422,6 +422,7 @@ template <class T> DEVICE void fused_block(const typename T::Arguments &argument
   }
   if (segment.closed) march_closure(m, state, ghost);
   n = visit_sources<CENTRED_ZONE, LEADING>(m, state, opaque(segment.closed ? n : 0), REACH);
+  if (T::SPARSE && T::CARRIED) forget_addresses(m);
   n = visit_sources<CENTRED_ZONE, TARGET>(m, state, n, segment.sources - REACH);
   visit_sources<CENTRED_ZONE, TRAILING>(m, state, n, segment.sources);
 }

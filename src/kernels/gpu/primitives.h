@@ -123,6 +123,16 @@ template <class Value> DEVICE Value *argument_in_global(Value *const &pointer) {
 #endif
 }
 
+// A kernel's only argument, where the launch put it. AMD's compiler copies an argument to scratch
+// if it has more than some 300 uses.
+template <class Value> DEVICE const Value &uncopied(const Value &argument) {
+#ifdef __HIP_DEVICE_COMPILE__
+  return *(const Value *)(const void *)__builtin_amdgcn_kernarg_segment_ptr();
+#else
+  return argument;
+#endif
+}
+
 // For an index that all threads share, and bytes that are the thread's own.
 template <class Value> DEVICE Value *address_in(Value *array, ptrdiff_t index, unsigned bytes) {
   return (Value *)((char *)in_global(array + index) + bytes);
