@@ -23,9 +23,9 @@ def deck_of(row):
     ).format(**row)
 
 
-def assert_stored_norms(got, row, verdict=True):
+def assert_stored_norms(got, row):
     norms, tolerance = got["norms"], 1e-12 if row["fill"] == "random" else 1e-9
-    assert got["verify"]["passed"] is verdict
+    assert got["verify"]["passed"]
     assert norms["sum_squares"] == pytest.approx(float(row["sum_squares"]), rel=1e-12, abs=0)
     expected = [float(row[name]) for name in ("min", "max", "l2_lu1", "l2_lu2", "l2_lu3")]
     assert [norms["min"], norms["max"], *norms["l2_lu"]] == pytest.approx(

@@ -33,11 +33,10 @@ def test_every_default_kernel_gives_the_values_of_sw4(arch, row):
     checksums = set()
     is_sparse = row["fill"] == "random" and row["closures"] != "none"
     for keys in keys_of_default_kernels(arch, "curvilinear", is_sparse):
-        # The stored norms are the check, so the run needs none of its own.
-        sets = f"{keys} verify.points=none"
+        sets = f"{keys} verify.points=all"
         got = report(arch, write_deck(deck_of(row)), sets=sets, program=LAUNCHER)
         assert got["machine"]["arch"] == arch
-        assert_stored_norms(got, row, verdict=None)
+        assert_stored_norms(got, row)
         checksums |= {got["norms"]["checksum"]} if got["variant"] == "fused" else set()
     assert len(checksums) == 1
 
