@@ -12,6 +12,8 @@ os.environ.update(
     OMPI_ALLOW_RUN_AS_ROOT="1",
     OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1",
     OMPI_MCA_rmaps_base_oversubscribe="1",
+    PRTE_MCA_rmaps_default_mapping_policy=":oversubscribe",  # the same for Open MPI 5
+    PRTE_MCA_odls_base_sigkill_timeout="0",
     OMPI_MCA_odls_base_sigkill_timeout="0",
     OMPI_MCA_pml="ob1",
     OMPI_MCA_btl="self,vader",

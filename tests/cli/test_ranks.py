@@ -82,6 +82,7 @@ def test_ranks_take_no_more_threads_than_their_share():
     env = {
         "OMP_NUM_THREADS": 4 * cores,
         "OMPI_MCA_hwloc_base_binding_policy": "none",
+        "PRTE_MCA_hwloc_default_binding_policy": "none",
         "OMP_PROC_BIND": "true",
     }
     assert report(write_deck(), env=env)["threads"] == cores
