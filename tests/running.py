@@ -15,7 +15,10 @@ PROGRAM = BUILD / "sw4ck"
 EMULATED = BUILD / "tests" / "sw4ck-emulated"
 CACHE = dict(re.findall(r"^(\w+):\w+=(.*)", (BUILD / "CMakeCache.txt").read_text(), re.M))
 MPIRUN = CACHE["MPIEXEC_EXECUTABLE"]
-IS_MPICH = b"HYDRA" in subprocess.run([MPIRUN, "--version"], capture_output=True).stdout
+MPI_VERSION = subprocess.run([MPIRUN, "--version"], capture_output=True, text=True).stdout
+IS_MPICH = "HYDRA" in MPI_VERSION
+# Other MPIs can be asked about AMD's device pointers, and refuse the emulator's.
+TAKES_ANY_POINTER = bool(re.search(r"\) [34]\.", MPI_VERSION)) and not IS_MPICH
 DATA = ROOT / "tests" / "data"
 INPUTS = ROOT / "inputs"
 EXPORTS = sorted(

@@ -6,9 +6,9 @@ import pytest
 from running import (
     EMULATED,
     INPUTS,
-    IS_MPICH,
     MPIRUN,
     PROGRAM,
+    TAKES_ANY_POINTER,
     execute,
     messages,
     report,
@@ -44,7 +44,7 @@ def test_gpu_fields_are_the_same_to_the_bit_for_every_shape_and_split():
         (1, ""),
         (2, "kernel.reads=staged"),
         (3, "kernel.tile=32x8"),
-        (6, "kernel.tile=8x16 mpi.px=2" + ("" if IS_MPICH else " mpi.halo=device")),
+        (6, "kernel.tile=8x16 mpi.px=2" + (" mpi.halo=device" if TAKES_ANY_POINTER else "")),
     ]
     sets = "grid.nx=70 grid.ny=52 grid.nz=21 grid.sides=periodic "
     assert (
@@ -118,20 +118,8 @@ def test_an_impossible_split_is_refused_once():
 
 def test_only_rank_0_needs_the_deck(tmp_path):
     (tmp_path / "empty").mkdir()
-    execute(
-        MPIRUN,
-        "-n",
-        1,
-        PROGRAM,
-        write_deck(),
-        ":",
-        "-n",
-        1,
-        "-wdir",
-        tmp_path / "empty",
-        PROGRAM,
-        "deck.in",
-    )
+    script = 'if [ "$OMPI_COMM_WORLD_RANK$PMI_RANK" = 1 ]; then cd empty; fi; exec "$@"'
+    execute(MPIRUN, "-n", 2, "sh", "-c", script, "sh", PROGRAM, write_deck())
 
 
 def with_one_rank(rank, prelude, *arguments):
