@@ -13,7 +13,7 @@ static int count_kernels(const Findings *findings, int first) {
   int count = 0;
   for (int n = first; n < findings->usages.count; n++) {
     const Usage *usage = findings->usages.items[n];
-    count += !usage->is_tangled && (!usage->is_function || spills(usage));
+    count += is_listed(usage);
   }
   return count;
 }
@@ -61,7 +61,6 @@ static int count_rows(const json_t *rows, bool (*holds)(const json_t *)) {
 static bool is_worse(const json_t *change) {
   return json_is_true(json_object_get(change, "worse"));
 }
-static bool fails_check(const json_t *row) { return row_spills(row) || row_uses_scratch(row); }
 
 static bool may_hide_spills(const json_t *row) {
   return number_in(row, "agprs") > 0 && isnan(number_in(row, "agpr_spills"));
@@ -84,7 +83,7 @@ static void compare_with_baseline(json_t *report, Findings *findings, const char
 // A gate passes only what it could see.
 static void judge(const Options *options, const json_t *report, int doubts) {
   const json_t *rows = json_object_get(report, "resources");
-  int failing = count_rows(rows, fails_check),
+  int failing = count_rows(rows, spills_or_uses_scratch),
       worse = count_rows(json_object_get(report, "changes"), is_worse);
   if (options->check && failing)
     fail(CHECK_FAILED, "%d of %zu kernels spill or use scratch", failing, json_array_size(rows));

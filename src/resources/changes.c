@@ -9,7 +9,9 @@ bool row_spills(const json_t *row) {
          number_in(row, "agpr_spills") > 0;
 }
 
-bool row_uses_scratch(const json_t *row) { return number_in(row, "scratch_bytes") > 0; }
+bool spills_or_uses_scratch(const json_t *row) {
+  return row_spills(row) || number_in(row, "scratch_bytes") > 0;
+}
 
 // Features such as :xnack- do not make another architecture.
 static char *key_of(const json_t *row, bool with_arch) {
@@ -89,8 +91,7 @@ json_t *changes_between(const json_t *baseline, const json_t *rows, int *matched
     } else {
       // Or a new name would get a spill past the gate.
       bool is_comparable = !with_arch || json_object_get(baseline_archs, text_in(row, "arch"));
-      add_change(changes, row, "added", NULL, NULL,
-                 is_comparable && (row_spills(row) || row_uses_scratch(row)));
+      add_change(changes, row, "added", NULL, NULL, is_comparable && spills_or_uses_scratch(row));
     }
     free(key);
   }

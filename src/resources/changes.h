@@ -9,4 +9,4 @@
 json_t *changes_between(const json_t *baseline, const json_t *rows, int *matched);
 
 bool row_spills(const json_t *row);
-bool row_uses_scratch(const json_t *row);
+bool spills_or_uses_scratch(const json_t *row);

@@ -33,9 +33,13 @@ void note_file(Findings *findings, const char *note) {
   append_text(&findings->notes, text);
 }
 
-bool spills(const Usage *usage) {
+static bool spills(const Usage *usage) {
   const int *figures = usage->figures;
   return figures[SPILLS] > 0 || figures[SGPR_SPILLS] > 0 || figures[AGPR_SPILLS] > 0;
+}
+
+bool is_listed(const Usage *usage) {
+  return !usage->is_tangled && (!usage->is_function || spills(usage));
 }
 
 void free_findings(Findings *findings) {

@@ -56,6 +56,7 @@ Usage *new_usage(Findings *findings, char *symbol, const char *arch, bool is_nvi
 // Adds a note, once, about the file being read.
 void note_file(Findings *findings, const char *note);
 
-bool spills(const Usage *usage);
+// A kernel whose figures are its own, or a device function that spills.
+bool is_listed(const Usage *usage);
 
 void free_findings(Findings *findings);

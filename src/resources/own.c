@@ -52,7 +52,7 @@ static json_t *read_built(void) {
     const Kernel *kernel = own_kernel(usage->symbol);
     bool is_never_launched =
         kernel && kernel->shape.reads >= READS_TENSOR && sm_number(usage->arch) < 90;
-    if (!is_never_launched && !usage->is_tangled && (!usage->is_function || spills(usage)))
+    if (!is_never_launched && is_listed(usage))
       kept[count++] = kernel ? as_launched(*usage, kernel) : usage_as_json(usage);
   }
   qsort(kept, count, sizeof(json_t *), in_listing_order);
@@ -89,7 +89,7 @@ json_t *own_resources_as_json(const char *kernel, const char *arch) {
 bool is_starved(const Kernel *kernel, const char *arch) {
   for (int n = 0; n < kernel->stage_count; n++) {
     const json_t *row = find_row(kernel->stages[n].name, arch);
-    if (row_spills(row) || row_uses_scratch(row) || number_in(row, "occupancy") < 1) return true;
+    if (spills_or_uses_scratch(row) || number_in(row, "occupancy") < 1) return true;
   }
   return false;
 }

@@ -41,8 +41,7 @@ json_t *rows_of(const Findings *findings) {
   json_t *rows = json_array();
   for (int n = 0; n < findings->usages.count; n++) {
     const Usage *usage = findings->usages.items[n];
-    if (!usage->is_tangled && (!usage->is_function || spills(usage)) &&
-        name_matches(findings->pattern, usage->symbol))
+    if (is_listed(usage) && name_matches(findings->pattern, usage->symbol))
       json_array_append_new(rows, usage_as_json(usage));
   }
   return rows;
