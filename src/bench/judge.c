@@ -2,6 +2,7 @@
 // shares no data with the device, and sees a wrong fill or halo as well as a wrong kernel.
 #include "bench/judge.h"
 #include "bench/apply.h"
+#include "bench/reference_view.h"
 #include "bench/sample.h"
 #include "problem/read_passes.h"
 #include <stdlib.h>
@@ -35,27 +36,9 @@ typedef struct {
 } Patch;
 
 ReferenceProblem reference_view(const Run *run, const Operands *op, int first_plane) {
-  ReferenceClosure closures[2] = {{0}};
-  for (int side = TOP; side <= BOTTOM; side++) {
-    const ClosureTables *t = &run->tables[side];
-    if (run->recipe.closed[side]) closures[side] = (ReferenceClosure){t->acof, t->bope, t->ghcof};
-  }
-  return (ReferenceProblem){.u = op->u,
-                            .mu = op->mu,
-                            .lambda = op->lambda,
-                            .metric = op->metric,
-                            .jacobian = op->jacobian,
-                            .sx = op->sx,
-                            .sy = op->sy,
-                            .sz = op->geometry == CARTESIAN ? op->sz : NULL,
-                            .spacing = run->recipe.spacing,
-                            .row = op->row,
-                            .plane = op->plane,
-                            .component = op->component,
-                            .top_plane = -first_plane,
-                            .bottom_plane = run->recipe.points[2] - 1 - first_plane,
-                            .top = closures[TOP],
-                            .bottom = closures[BOTTOM]};
+  const Recipe *recipe = &run->recipe;
+  Span grid = {-first_plane, recipe->points[2]};
+  return view_for_reference(op, run->tables, recipe->closed, recipe->spacing, grid);
 }
 
 // The sum of the sizes of the factors that take derivatives from the grid to space.

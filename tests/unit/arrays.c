@@ -1,5 +1,5 @@
 #include "arrays.h"
-#include "reference/operator.h"
+#include "bench/reference_view.h"
 #include "stencil/closure.h"
 #include "stencil/sparse.h"
 #include <stdio.h>
@@ -126,28 +126,10 @@ double *copy_lu(const Case *c) {
 
 void restore_lu(Case *c, const double *copy) { memcpy(c->problem.lu, copy, lu_bytes(c)); }
 
-static ReferenceClosure reference_closure(const sw4ck_closure *tables) {
-  return tables ? (ReferenceClosure){tables->acof, tables->bope, tables->ghcof}
-                : (ReferenceClosure){0};
-}
-
 double *expected_lu(const Case *c) {
   const Operands *op = &c->op;
-  ReferenceProblem problem = {.u = op->u,
-                              .mu = op->mu,
-                              .lambda = op->lambda,
-                              .metric = op->metric,
-                              .jacobian = op->jacobian,
-                              .sx = op->sx,
-                              .sy = op->sy,
-                              .sz = op->geometry == CARTESIAN ? op->sz : NULL,
-                              .spacing = SPACING,
-                              .row = op->row,
-                              .plane = op->plane,
-                              .component = op->component,
-                              .bottom_plane = op->nz - 1,
-                              .top = reference_closure(c->problem.top),
-                              .bottom = reference_closure(c->problem.bottom)};
+  ReferenceProblem problem =
+      view_for_reference(op, c->table_values, op->closed, SPACING, (Span){0, op->nz});
   double *after = copy_lu(c), *first = after + (op->lu - c->problem.lu);
   for (int k = 0; k < op->nz; k++)
     for (int j = 0; j < op->ny; j++)
