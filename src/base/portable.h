@@ -3,7 +3,8 @@
 
 #if defined(__HIP__) || defined(__CUDACC__)
 #define POINTWISE static inline __attribute__((host, device, always_inline))
-#elif defined(__SANITIZE_ADDRESS__) // which takes minutes over kernels that are all inlined
+// Sanitized and unoptimised builds would take many times as long over kernels that are all inlined.
+#elif defined(__SANITIZE_ADDRESS__) || !defined(__OPTIMIZE__)
 #define POINTWISE static inline
 #else
 #define POINTWISE static inline __attribute__((always_inline))
