@@ -65,6 +65,9 @@ foreach(module IN LISTS modules)
     SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in")
 endforeach()
 
+# The longest start first, so that no core waits at the end.
+set_tests_properties(kernels reference ranks waves verdict PROPERTIES COST 10)
+
 # With clang: cmake --build . --target fuzz_deck fuzz_resources
 file(GLOB deck_sources ${SOURCE}/deck/*.c)
 file(GLOB_RECURSE resource_sources ${SOURCE}/resources/*.c)

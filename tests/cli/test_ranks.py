@@ -40,24 +40,19 @@ def test_rows_computed_before_the_halo_comes_are_the_same_to_the_bit(sides):
 
 
 def test_gpu_fields_are_the_same_to_the_bit_for_every_shape_and_split():
+    device_halo = "mpi.halo=device" if TAKES_ANY_POINTER else ""
     ways = [
-        (1, ""),
-        (2, "kernel.reads=staged"),
-        (3, "kernel.tile=32x8"),
-        (6, "kernel.tile=8x16 mpi.px=2" + (" mpi.halo=device" if TAKES_ANY_POINTER else "")),
+        (1, "kernel.tile=16x16 kernel.reads=cached"),
+        (2, "kernel.tile=16x8 kernel.reads=staged"),
+        (3, "kernel.tile=32x8 kernel.reads=tensor"),
+        (6, f"kernel.tile=8x16 mpi.px=2 {device_halo}"),
     ]
     sets = "grid.nx=70 grid.ny=52 grid.nz=21 grid.sides=periodic "
-    assert (
-        len(
-            {
-                report(write_deck(), sets=sets + more, ranks=ranks, program=EMULATED)["norms"][
-                    "checksum"
-                ]
-                for ranks, more in ways
-            }
-        )
-        == 1
-    )
+    reports = [
+        report(write_deck(), sets=sets + more, ranks=ranks, program=EMULATED)
+        for ranks, more in ways
+    ]
+    assert len({got["norms"]["checksum"] for got in reports}) == 1
 
 
 def test_weak_scaling_is_the_same_problem_as_its_global_grid():

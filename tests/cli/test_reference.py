@@ -27,10 +27,18 @@ def cases():
                 )
 
 
+def shape_for(row, variant, program, ranks):
+    """Trying every shape is slow in the emulator, so larger rows name NVIDIA's or AMD's default."""
+    if program != EMULATED or variant != "fused" or points_of(row) < 2000:
+        return ""
+    return f"kernel.tile=16x8 kernel.reads={'tensor' if ranks == 1 else 'carried'}"
+
+
 @pytest.mark.parametrize("row, variant, program, ranks", list(cases()))
 def test_norms(row, variant, program, ranks):
     deck = write_deck(deck_of(row))
-    got = report(deck, sets=f"run.variant={variant}", ranks=ranks, program=program)
+    sets = f"run.variant={variant} {shape_for(row, variant, program, ranks)}"
+    got = report(deck, sets=sets, ranks=ranks, program=program)
     assert got["ranks"] == ranks
     assert_stored_norms(got, row)
 

@@ -1,12 +1,11 @@
 """Checks that can fail, and do."""
 
-import os
 import random
-import subprocess
+import sys
 
 import pytest
 from mutants.faults import NUMBERS
-from running import BUILD, EMULATED, INPUTS, PROGRAM, report, settings, sw4ck, write_deck
+from running import BUILD, EMULATED, INPUTS, PROGRAM, execute, report, settings, sw4ck, write_deck
 
 MUTATED = BUILD / "tests" / "mutants" / "sw4ck-mutated"
 # Two tiles in i and in k, and four times the points that are sampled.
@@ -123,11 +122,14 @@ def test_a_wrong_probe_is_an_error():
 
 
 def peak_bytes(sets):
-    command = [PROGRAM, write_deck(), *settings(sets)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return 1024 * usage.ru_maxrss
+    """From a fresh interpreter, since a child's peak starts at its parent's size."""
+    script = (
+        "import resource, subprocess, sys;"
+        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    command = sys.executable, "-S", "-c", script, PROGRAM, write_deck(), *settings(sets)
+    return 1024 * int(execute(*command).stdout)
 
 
 def test_the_memory_check_counts_what_verifying_every_point_takes():
