@@ -151,12 +151,15 @@ DEVICE void request_source(March<T> &m, int n, int first, int planes, typename T
   for (int p = 0; T::IN_SHARED && p < planes; p++) request_plane(m, first + p, to + p);
 }
 
+// A Cartesian grid's sz is not staged: all threads would copy one value, and conflict.
+template <class T> constexpr bool STAGES_JACOBIAN = T::IN_SHARED &&T::HAS_METRIC;
+
 template <class T> DEVICE void request_jacobian(March<T> &m, int n) {
-  if (T::IN_SHARED) copy_async(&m.shared.jacobian[threadIdx.x], jacobian_of(m, n));
+  if (STAGES_JACOBIAN<T>) copy_async(&m.shared.jacobian[threadIdx.x], jacobian_of(m, n));
 }
 
 template <class T> DEVICE double read_jacobian(const March<T> &m, int n) {
-  return T::IN_SHARED ? m.shared.jacobian[threadIdx.x] : *jacobian_of(m, n);
+  return STAGES_JACOBIAN<T> ? m.shared.jacobian[threadIdx.x] : *jacobian_of(m, n);
 }
 
 // Gives the ghost plane's u. The engine's first requests need no roles, and are under way while
@@ -170,13 +173,11 @@ template <class T> DEVICE Vec start_march(March<T> &m) {
   if constexpr (T::BY_ENGINE) {
     m.warp = warp_uniform(threadIdx.x / 32);
     if (makes_requests(m)) init_arrivals(&m.shared.arrivals);
+    __syncthreads();
   }
   if (!T::BY_ENGINE) assign_roles(m);
   request_source(m, 0, 0, m.segment.closed ? CLOSURE_REACH : REACH + 1, m.shared.ring);
-  if (T::BY_ENGINE) {
-    assign_roles(m);
-    __syncthreads();
-  }
+  if (T::BY_ENGINE) assign_roles(m);
   return read_global(m.arrays.u, m.own.at - (m.segment.closed ? m.step : 0));
 }
 
