@@ -16,9 +16,8 @@ POINTWISE bool has_short_first_row(const Closure *closure) {
   return is_short;
 }
 
-// What is added to lu at (i, j), or replaces it.
-POINTWISE Vec window_change(const Operands *op, Geometry geometry, const Window *window,
-                            const Closure *closure, bool is_short, int i, int j) {
+POINTWISE Site window_site(const Operands *op, Geometry geometry, const Window *window,
+                           const Closure *closure, bool is_short, int i, int j) {
   Site site = site_at(op, closure, window->side, i, j, window->side == TOP ? 0 : op->nz - 1);
   site.geometry = geometry;
   site.u_component = window->u_component;
@@ -27,8 +26,11 @@ POINTWISE Vec window_change(const Operands *op, Geometry geometry, const Window 
     site.sources = SHORT_SOURCES;
     site.reach = SHORT_REACH;
   }
-  return increment_at(site, classic_terms(site, true));
+  return site;
 }
+
+// What is added to lu, or replaces it.
+POINTWISE Vec window_change(Site site) { return increment_at(site, classic_terms(site, true)); }
 
 POINTWISE void update_window(const Operands *op, const Window *window, int i, int j, Vec change,
                              int count) {

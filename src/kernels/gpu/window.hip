@@ -20,7 +20,8 @@ template <Geometry GEOMETRY> DEVICE void window_block(const WindowArguments &arg
   int i = blockIdx.x % tiles_i * WIDTH + threadIdx.x % WIDTH;
   int j = blockIdx.x / tiles_i * HEIGHT + threadIdx.x / WIDTH;
   if (i >= op.nx || j >= op.ny) return;
-  Vec change = window_change(&op, GEOMETRY, &arguments.window, &arguments.closure, false, i, j);
+  Vec change =
+      window_change(window_site(&op, GEOMETRY, &arguments.window, &arguments.closure, false, i, j));
   update_window(&op, &arguments.window, i, j, change, 1);
 }
 
