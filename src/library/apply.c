@@ -12,7 +12,8 @@ static sw4ck_status serve(Request request, Manner manner) {
   request.window = manner.window;
   request.on_device = manner.on_device;
   request.stream = manner.stream;
-  return sw4ck_serve_request(&request);
+  sw4ck_status status = sw4ck_check_request(&request);
+  return status == SW4CK_OK ? sw4ck_serve_checked_request(&request) : status;
 }
 
 static sw4ck_status curvilinear(const sw4ck_problem *problem, Manner manner) {

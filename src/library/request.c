@@ -144,10 +144,8 @@ static sw4ck_status serve_rows(const Request *r, const Closure closures[2], Span
   return r->on_device ? SW4CK_DEVICE_ERROR : SW4CK_OUT_OF_MEMORY;
 }
 
-sw4ck_status sw4ck_serve_request(const Request *r) {
+sw4ck_status sw4ck_serve_checked_request(const Request *r) {
   const sw4ck_problem *p = &r->problem;
-  sw4ck_status status = sw4ck_check_request(r);
-  if (status != SW4CK_OK) return status;
 #ifndef SW4CK_GPU
   if (r->on_device) return SW4CK_NO_GPU_SUPPORT;
 #endif
@@ -159,6 +157,6 @@ sw4ck_status sw4ck_serve_request(const Request *r) {
   // stored, that would leave the arrays, so scalar code takes it.
   if (r->on_device || r->window || p->bottom || p->stored.last[2] - p->computed.last[2] > REACH)
     return serve_rows(r, closures, (Span){0, rows}, false);
-  if (rows > 1) status = serve_rows(r, closures, (Span){0, rows - 1}, false);
+  sw4ck_status status = rows > 1 ? serve_rows(r, closures, (Span){0, rows - 1}, false) : SW4CK_OK;
   return status == SW4CK_OK ? serve_rows(r, closures, (Span){rows - 1, 1}, true) : status;
 }

@@ -17,4 +17,4 @@ typedef struct {
 Request sw4ck_cartesian_request(const sw4ck_cartesian_problem *problem);
 
 sw4ck_status sw4ck_check_request(const Request *request);
-sw4ck_status sw4ck_serve_request(const Request *request);
+sw4ck_status sw4ck_serve_checked_request(const Request *request);

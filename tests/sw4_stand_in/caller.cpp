@@ -1,4 +1,4 @@
-// Calls the five routines as SW4 does, on random arrays, and prints a weighted sum of all of each
+// Calls the routines as SW4 does, on random arrays, and prints a weighted sum of all of each
 // lu. Linked with SW4's own routines, it printed tests/data/sw4-routines.txt.
 #include "problem/random.h"
 #include "routines.h"
@@ -31,10 +31,10 @@ struct Arrays {
   double *acof_no_gp = noise(11, 384), *ghcof_no_gp = noise(12, 6);
 };
 
-template <class Call> void print_call(const char *name, int sides, char op, int planes, Call call) {
-  double *lu = noise(13, 3 * planes * PLANE), sum = 0;
+template <class Call> void print_call(const char *name, int sides, char op, int points, Call call) {
+  double *lu = noise(13, 3 * points), sum = 0;
   call(lu);
-  for (int n = 0; n < 3 * planes * PLANE; n++) sum += random_value(7, 14, n) * lu[n];
+  for (int n = 0; n < 3 * points; n++) sum += random_value(7, 14, n) * lu[n];
   std::printf("%s %d %c %.17g\n", name, sides, op, sum);
 }
 
@@ -42,13 +42,13 @@ void call_curvilinear(const Arrays &a, int *onesided, int sides, char op) {
 #define REST(nk)                                                                                   \
   a.u, a.mu, a.lambda, a.met, a.jac, lu, onesided, a.acof, a.bope, a.ghcof, a.acof_no_gp,          \
       a.ghcof_no_gp, a.sx, a.sy, nk, op
-  print_call("curvilinear", sides, op, PLANES,
+  print_call("curvilinear", sides, op, Arrays::ALL,
              [&](double *lu) { curvilinear4sg_ci(IJK, REST(NK)); });
-  print_call("top-window", sides, op, 1,
+  print_call("top-window", sides, op, PLANE,
              [&](double *lu) { curvilinear4sgwind(IJ, 0, 8, 1, 1, REST(8)); });
-  print_call("bottom-window", sides, op, 1,
+  print_call("bottom-window", sides, op, PLANE,
              [&](double *lu) { curvilinear4sgwind(IJ, NK - 7, NK + 1, NK, NK, REST(NK)); });
-  print_call("foreign-inner-window", sides, op, 1,
+  print_call("foreign-inner-window", sides, op, PLANE,
              [&](double *lu) { curvilinear4sgwind(IJK, 7, 7, REST(NK)); });
 }
 
@@ -57,15 +57,44 @@ void call_cartesian(const Arrays &a, int *onesided, int sides, char op) {
   double *sz = noise(7, PLANES);
   for (int k = 1; k <= NK; k++)
     if ((onesided[4] && k <= 8) || (onesided[5] && k > NK - 8)) sz[k - FIRST] = 1;
-  print_call("cartesian", sides, op, PLANES, [&](double *lu) { rhs4th3fort_ci(START op); });
-  print_call("stretched", sides, op, PLANES,
+  print_call("cartesian", sides, op, Arrays::ALL, [&](double *lu) { rhs4th3fort_ci(START op); });
+  print_call("stretched", sides, op, Arrays::ALL,
              [&](double *lu) { rhs4th3fortsgstr_ci(START a.sx, a.sy, sz, op); });
   if (sides == 0) return;
   int k = onesided[4] ? 1 : NK, first = k == 1 ? 0 : NK - 7;
-  print_call("cartesian-window", sides, op, 1,
+  print_call("cartesian-window", sides, op, PLANE,
              [&](double *lu) { rhs4th3wind(START a.sx, a.sy, sz, op, first, first + 8, k, k); });
-  print_call("foreign-stretched-closure", sides, op, PLANES,
+  print_call("foreign-stretched-closure", sides, op, Arrays::ALL,
              [&](double *lu) { rhs4th3fortsgstr_ci(START a.sx, a.sy, a.sz, op); });
+}
+
+struct DampedGrid {
+  const char *name;
+  int row, rows, planes; // stored
+  double coefficient;
+};
+
+void call_damping(DampedGrid grid) {
+  int all = grid.row * grid.rows * grid.planes;
+  double *u = noise(0, 3 * all), *previous = noise(1, 3 * all);
+  double *density = noise(2, all), *jac = noise(3, all);
+  double *strength[3], *stretch[3], *taper[3];
+  const int points[] = {grid.row, grid.rows, grid.planes};
+  for (int d = 0; d < 3; d++) {
+    strength[d] = noise(4 + d, points[d]);
+    stretch[d] = noise(7 + d, points[d]);
+    taper[d] = noise(10 + d, points[d]);
+  }
+#define FIELDS_OF(up)                                                                              \
+  FIRST, grid.row - 2, 3, grid.rows + 2, 0, grid.planes - 1, up, u, previous, density
+  print_call(grid.name, 0, 'c', all, [&](double *up) {
+    EW().addsgd4c_ci(FIELDS_OF(up), strength[0], strength[1], stretch[0], stretch[1], jac, taper[0],
+                     taper[1], grid.coefficient);
+  });
+  print_call(grid.name, 0, 'f', all, [&](double *up) {
+    EW().addsgd4_ci(FIELDS_OF(up), strength[0], strength[1], strength[2], stretch[0], stretch[1],
+                    stretch[2], taper[0], taper[1], taper[2], grid.coefficient);
+  });
 }
 
 } // namespace
@@ -86,5 +115,11 @@ int main(int argc, char **) {
       call_curvilinear(arrays, onesided, sides, op);
       call_cartesian(arrays, onesided, sides, op);
     }
+  for (DampedGrid grid : {DampedGrid{"damping", NI, NJ, PLANES, 0.02},
+                          DampedGrid{"damping-of-one-vector", 12, 5, 5, 0.3},
+                          DampedGrid{"damping-in-bands", 607, 15, 7, 0.02},
+                          DampedGrid{"foreign-narrow-damping", 5, NJ, PLANES, 0.02},
+                          DampedGrid{"foreign-zero-damping", NI, NJ, PLANES, 0}})
+    call_damping(grid);
   std::fprintf(stderr, "allocations %d\n", allocations);
 }

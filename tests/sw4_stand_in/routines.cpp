@@ -9,3 +9,5 @@ void curvilinear4sgwind(BOUNDS, int, int, CURVILINEAR_REST) { announce(); }
 void rhs4th3fort_ci(CARTESIAN_START, char) { announce(); }
 void rhs4th3fortsgstr_ci(CARTESIAN_START, THREE, char) { announce(); }
 void rhs4th3wind(CARTESIAN_START, THREE, char, int, int, int, int) { announce(); }
+void EW::addsgd4_ci(BOUNDS, FIELDS, FIELDS, double *, double) { announce(); }
+void EW::addsgd4c_ci(BOUNDS, FIELDS, THREE, double *, double *, double) { announce(); }

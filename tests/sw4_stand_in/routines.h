@@ -1,4 +1,4 @@
-// SW4's five routines, as its own code declares them.
+// SW4's routines, as its own code declares them.
 #pragma once
 
 #define BOUNDS int, int, int, int, int, int
@@ -13,3 +13,8 @@ void curvilinear4sgwind(BOUNDS, int, int, CURVILINEAR_REST);
 void rhs4th3fort_ci(CARTESIAN_START, char);
 void rhs4th3fortsgstr_ci(CARTESIAN_START, THREE, char);
 void rhs4th3wind(CARTESIAN_START, THREE, char, int, int, int, int);
+
+struct EW {
+  void addsgd4_ci(BOUNDS, FIELDS, FIELDS, double *, double);
+  void addsgd4c_ci(BOUNDS, FIELDS, THREE, double *, double *, double);
+};

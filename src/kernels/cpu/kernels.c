@@ -1,5 +1,6 @@
 // The registry's entries for one vector width, which LANES and INSTRUCTIONS name.
 #include "kernels/cpu/classic.h"
+#include "kernels/cpu/damping.h"
 #include "kernels/cpu/fused.h"
 #include "kernels/cpu/loops.h"
 #include "kernels/cpu/window.h"
@@ -62,4 +63,4 @@ KERNEL_LIST(JOINED(cpu_, INSTRUCTIONS)) {
 }
 
 const CpuLoops JOINED(sw4ck_cpu_loops_, LANES) = {TEXT_OF(INSTRUCTIONS), LANES, stream,
-                                                  multiply_add};
+                                                  multiply_add, damp};

@@ -1,10 +1,11 @@
 // The CPU's kernels are compiled once for each vector width, and so are two loops that measure the
-// machine.
+// machine, and one that damps for SW4.
 //
 // A row's last vector may reach up to lanes - 1 values past the row. Those values are not used,
 // but must be readable.
 #pragma once
 
+#include "stencil/damping.h"
 #include "stencil/operands.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
   void (*stream)(const Operands *op);
   // Does `rounds` multiply-adds x = factor x + 1 on each of CPU_CHAINS vectors.
   void (*multiply_add)(double *values, double factor, int rounds);
+  void (*damp)(const Damping *damping); // for rows of `lanes` points or more
 } CpuLoops;
 
 enum { CPU_CHAINS = 12, MOST_LANES = 8, CPU_WORK_SPACE_BYTES = 1400000 /* a thread, at most */ };

@@ -1,7 +1,9 @@
-// One call of one of SW4's routines, and what the adapter does with it.
+// One call of one of SW4's routines: whether the adapter takes it, and its check against SW4's own.
 #pragma once
 
-#include "library/request.h"
+#include "sw4ck.h"
+#include <stdbool.h>
+#include <stddef.h>
 
 typedef enum {
   CURVILINEAR_ROUTINE,
@@ -9,21 +11,25 @@ typedef enum {
   CARTESIAN_ROUTINE,
   STRETCHED_ROUTINE,
   CARTESIAN_WINDOW_ROUTINE,
+  CURVILINEAR_DAMPING_ROUTINE,
+  CARTESIAN_DAMPING_ROUTINE,
   ROUTINES
 } Routine;
 
 typedef struct {
   Routine routine;
-  Request request;
-  bool is_ours;   // whether the request means just what SW4's routine would do
-  int lu_planes;  // that SW4's array holds
-  double *own_lu; // where SW4's routine is to write, if it is to run
+  bool is_ours;       // whether the kernels can do just what SW4's routine would
+  double *result;     // the array that the routine writes
+  size_t values;      // in that array
+  double *own_result; // where SW4's routine is to write, if it is to run
 } Call;
 
-// The adapter's part comes before SW4's routine, which runs only if this gives true, and after it.
+// Comes before the kernels' work. Gives whether SW4's routine must run after that.
 bool sw4ck_begin_call(Call *call);
 void sw4ck_end_call(const Call *call);
 
+void sw4ck_stop_run(const Call *call, sw4ck_status status);
+
 // Memory that the calling thread keeps from call to call, and that grows when it must.
-typedef enum { KERNEL_SPACE, ONES, COPY_OF_LU, KEPT_SPACES } KeptSpace;
+typedef enum { KERNEL_SPACE, ONES, COPY_OF_RESULT, KEPT_SPACES } KeptSpace;
 double *sw4ck_kept_space(KeptSpace space, size_t bytes);
