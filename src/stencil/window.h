@@ -4,7 +4,7 @@
 #include "stencil/classic.h"
 
 // What that plane reads of sparse tables, which is also all that SW4's own ones need there.
-enum { SHORT_SOURCES = 4, SHORT_REACH = 5 };
+enum { SHORT_SOURCES = 4, SHORT_REACH = 6 };
 
 POINTWISE bool has_short_first_row(const Closure *closure) {
   bool is_short = true;
@@ -28,9 +28,6 @@ POINTWISE Site window_site(const Operands *op, Geometry geometry, const Window *
   }
   return site;
 }
-
-// What is added to lu, or replaces it.
-POINTWISE Vec window_change(Site site) { return increment_at(site, classic_terms(site, true)); }
 
 POINTWISE void update_window(const Operands *op, const Window *window, int i, int j, Vec change,
                              int count) {

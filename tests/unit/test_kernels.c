@@ -2,6 +2,7 @@
 #include "arrays.h"
 #include "kernels/cpu/widths.h"
 #include "kernels/registry.h"
+#include "stencil/window.h"
 #include <omp.h>
 
 enum { CASES = 40 };
@@ -221,10 +222,23 @@ static void one_entry_outside_the_blocks_makes_tables_dense(void **state) {
   free_case(&c);
 }
 
+static void windows_skip_the_zeros_of_sw4s_tables(void **state) {
+  (void)state;
+  Case c;
+  make_stored_case(&c);
+  for (int side = TOP; side <= BOTTOM; side++) {
+    assert_true(has_short_first_row(&c.closures[side]));
+    c.closures[side].second[0][0][SHORT_REACH] = 1;
+    assert_false(has_short_first_row(&c.closures[side]));
+  }
+  free_case(&c);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(all_give_the_points_that_sw4_gives),
       cmocka_unit_test(one_entry_outside_the_blocks_makes_tables_dense),
+      cmocka_unit_test(windows_skip_the_zeros_of_sw4s_tables),
       cmocka_unit_test(all_agree_with_the_reference),
       cmocka_unit_test(gpu_kernels_stay_within_two_ghost_planes),
       cmocka_unit_test(cpu_tiles_meet_without_a_seam_on_any_number_of_threads),

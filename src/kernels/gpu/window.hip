@@ -6,6 +6,7 @@
 struct WindowArguments {
   Operands op;
   Window window;
+  bool is_short;
   Closure closure;
 };
 
@@ -20,15 +21,19 @@ template <Geometry GEOMETRY> DEVICE void window_block(const WindowArguments &arg
   int i = blockIdx.x % tiles_i * WIDTH + threadIdx.x % WIDTH;
   int j = blockIdx.x / tiles_i * HEIGHT + threadIdx.x / WIDTH;
   if (i >= op.nx || j >= op.ny) return;
-  Vec change =
-      window_change(window_site(&op, GEOMETRY, &arguments.window, &arguments.closure, false, i, j));
+  auto change_with = [&](bool is_short) INLINED_LAMBDA {
+    Site site = window_site(&op, GEOMETRY, &arguments.window, &arguments.closure, is_short, i, j);
+    return increment_at(site, classic_terms(site, true));
+  };
+  Vec change = arguments.is_short ? change_with(true) : change_with(false);
   update_window(&op, &arguments.window, i, j, change, 1);
 }
 
 template <void (*KERNEL)(WindowArguments)>
 const char *launch_window(const Application *application) {
-  WindowArguments a = {*application->op, application->window,
-                       application->closures[application->window.side]};
+  const Closure &closure = application->closures[application->window.side];
+  WindowArguments a = {*application->op, application->window, has_short_first_row(&closure),
+                       closure};
   dim3 grid(ceil_div(a.op.nx, WIDTH) * ceil_div(a.op.ny, HEIGHT));
   return error_text(launch(KERNEL, grid, dim3(THREADS), 0, (hipStream_t)application->stream, a));
 }
