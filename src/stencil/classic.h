@@ -90,8 +90,8 @@ POINTWISE Vec flux_along(Site s, bool closed, bool along_q) {
                          along_q ? swap_xy(r) : r);
 }
 
-// Gp(Cp) u + Dp Fp
-POINTWISE Vec terms_along(Site s, bool closed, bool along_q) {
+// Gp(Cp) u
+POINTWISE Vec stiffness_terms(Site s, bool along_q) {
   Stiffness c[5];
   Vec u[5];
   UNROLL
@@ -99,7 +99,12 @@ POINTWISE Vec terms_along(Site s, bool closed, bool along_q) {
     c[n] = horizontal_stiffness(point_along(neighbour(s, along_q, n - 2), along_q), 1.0);
   load_line(u, u_at(s), along_q ? s.op->row : 1, s.u_component);
   if (along_q) swap_line(u);
-  Vec sum = vec_scale(splat(1.0 / 6), second_difference(c, u));
+  return vec_scale(splat(1.0 / 6), second_difference(c, u));
+}
+
+// Gp(Cp) u + Dp Fp
+POINTWISE Vec terms_along(Site s, bool closed, bool along_q) {
+  Vec sum = stiffness_terms(s, along_q);
   ROLLED // or a GPU has too few registers for the four fluxes
   for (int offset = -2; offset <= 2; offset += offset == -1 ? 2 : 1)
     sum = vec_mad(splat(first_weight(offset)),
@@ -139,20 +144,26 @@ POINTWISE Vec centred_vertical_terms(Site s) {
   return sum;
 }
 
-// g(k) Cr(1) u(0) + sum over m of (Cr(m) sum over q of A(k,q,m) u(q) + B(k,m) Fr(m))
-POINTWISE Vec closure_vertical_terms(Site s) {
+// g(k) Cr(1) u(0)
+POINTWISE Vec ghost_terms(Site s) {
   Site boundary = moved(s, 0, 0, -s.depth);
   Vec ghost = load_vec(u_at(moved(boundary, 0, 0, -1)), s.u_component);
-  Vec sum =
-      matrix_mad(entries_of(vertical_stiffness(point_at(boundary), s.closure->ghost[s.depth])),
-                 ghost, vec_zero());
+  return matrix_mad(entries_of(vertical_stiffness(point_at(boundary), s.closure->ghost[s.depth])),
+                    ghost, vec_zero());
+}
+
+// Adds Cr(m) sum over q of A(k,q,m) u(q) + B(k,m) Fr(m).
+POINTWISE Vec add_source_terms(Site s, int m, Vec sum) {
+  Site source = moved(s, 0, 0, m - s.depth);
+  sum = matrix_mad(entries_of(vertical_stiffness(point_at(source), 1.0)),
+                   closure_row(s, s.closure->second[m][s.depth]), sum);
+  return vec_mad(splat(s.closure->first[s.depth][m]), fr_at(source), sum);
+}
+
+POINTWISE Vec closure_vertical_terms(Site s) {
+  Vec sum = ghost_terms(s);
   ROLLED
-  for (int m = 0; m < s.sources; m++) {
-    Site source = moved(boundary, 0, 0, m);
-    sum = matrix_mad(entries_of(vertical_stiffness(point_at(source), 1.0)),
-                     closure_row(s, s.closure->second[m][s.depth]), sum);
-    sum = vec_mad(splat(s.closure->first[s.depth][m]), fr_at(source), sum);
-  }
+  for (int m = 0; m < s.sources; m++) sum = add_source_terms(s, m, sum);
   return sum;
 }
 

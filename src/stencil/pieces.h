@@ -1,7 +1,15 @@
 // How finely to cut a march: more pieces keep more workers busy, but each has to start afresh.
 #pragma once
 
-#include "base/portable.h"
+#include "stencil/operands.h"
+
+// Piece n of a span that is cut evenly, at multiples of `unit`.
+POINTWISE Span piece_of(Span whole, int pieces, int n, int unit) {
+  long units = ceil_div(whole.count, unit);
+  int first = (int)(units * n / pieces) * unit, after = (int)(units * (n + 1) / pieces) * unit;
+  Span piece = {whole.first + first, min_int(after, whole.count) - first};
+  return piece;
+}
 
 typedef struct {
   int steps;      // of a whole march

@@ -44,7 +44,13 @@ static void values_that_are_not_used_do_not_trap(void **state) {
   }
 }
 
-static void *apply(void *problem) { return sw4ck_apply_host(problem) == SW4CK_OK ? NULL : problem; }
+static void *apply(void *argument) {
+  const sw4ck_problem *problem = argument;
+  sw4ck_window window = {SW4CK_TOP, problem->stored.first[2], problem->stored.last[2]};
+  bool succeeded = sw4ck_apply_host(problem) == SW4CK_OK &&
+                   sw4ck_apply_window_host(problem, &window) == SW4CK_OK;
+  return succeeded ? NULL : argument;
+}
 
 static void the_stated_stack_is_enough(void **state) {
   (void)state;

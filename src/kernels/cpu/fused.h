@@ -9,13 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Piece n of a span that is cut evenly, at multiples of `unit`.
-static Span piece_of(Span whole, int pieces, int n, int unit) {
-  long units = ceil_div(whole.count, unit);
-  int first = (int)(units * n / pieces) * unit, after = (int)(units * (n + 1) / pieces) * unit;
-  return (Span){whole.first + first, min_int(after, whole.count) - first};
-}
-
 // Every thread calls this.
 static void share_columns(Tile *t, const Application *application,
                           const OrientedClosure closures[2], Span x, Span y) {
