@@ -178,7 +178,9 @@ template <class T> DEVICE Vec start_march(March<T> &m) {
   if (!T::BY_ENGINE) assign_roles(m);
   request_source(m, 0, 0, m.segment.closed ? CLOSURE_REACH : REACH + 1, m.shared.ring);
   if (T::BY_ENGINE) assign_roles(m);
-  return read_global(m.arrays.u, m.own.at - (m.segment.closed ? m.step : 0));
+  Vec ghost = read_global(m.arrays.u, m.own.at - (m.segment.closed ? m.step : 0));
+  if (T::BY_ENGINE) issue_loads();
+  return ghost;
 }
 
 template <class T> DEVICE void await_source(March<T> &m, int n) {

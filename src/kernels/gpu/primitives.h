@@ -188,6 +188,13 @@ template <class Number> DEVICE void settle(Number &value) {
 #endif
 }
 
+// nvcc would move the loads before this point down to their use, where each is a wait of its own.
+DEVICE void issue_loads() {
+#ifdef __CUDA_ARCH__
+  __syncwarp();
+#endif
+}
+
 // A barrier that orders shared memory alone. Before __syncthreads(), the compiler for GFX9 would
 // also wait for every load from global memory.
 DEVICE void shared_memory_barrier() {
