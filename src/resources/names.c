@@ -50,13 +50,24 @@ char *name_within(const char *name, int columns) {
   return text;
 }
 
+// NULL if the pattern is not one. A run has one pattern and many names, so the last is kept.
+static const regex_t *as_expression(const char *pattern) {
+  static char *last_pattern;
+  static regex_t expression;
+  static bool is_valid;
+  if (!last_pattern || strcmp(last_pattern, pattern) != 0) {
+    if (is_valid) regfree(&expression);
+    free(last_pattern);
+    last_pattern = new_text("%s", pattern);
+    is_valid = regcomp(&expression, pattern, REG_EXTENDED | REG_NOSUB) == 0;
+  }
+  return is_valid ? &expression : NULL;
+}
+
 static bool text_matches(const char *pattern, const char *text) {
   if (strstr(text, pattern) || fnmatch(pattern, text, 0) == 0) return true;
-  regex_t expression;
-  if (regcomp(&expression, pattern, REG_EXTENDED | REG_NOSUB) != 0) return false;
-  bool matches = regexec(&expression, text, 0, NULL, 0) == 0;
-  regfree(&expression);
-  return matches;
+  const regex_t *expression = as_expression(pattern);
+  return expression && regexec(expression, text, 0, NULL, 0) == 0;
 }
 
 bool name_matches(const char *pattern, const char *symbol) {
