@@ -26,7 +26,9 @@ def figures(file):
 def test_a_binary_gives_what_ptxas_said(arch, stage):
     nvcc("binary", stage, f"-arch={arch}")
     assert figures("binary") == figures("log")
-    got = report("resources", "binary", "--where", "--kernel=crowded")
+    odd = Path("not [a] pattern").absolute()
+    odd.mkdir()
+    got = report("resources", "binary", "--where", "--kernel=crowded", env={"TMPDIR": odd})
     stored, loaded = re.findall(r"(\d\d+) bytes spill", Path("log").read_text())
     for field, total in (("stores", stored), ("loads", loaded)):  # of four or eight bytes each
         assert int(total) / 8 <= sum(site[field] for site in got["sites"]) <= int(total) / 4

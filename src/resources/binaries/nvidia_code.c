@@ -5,7 +5,7 @@
 #include "resources/names.h"
 #include "resources/readers/text.h"
 #include "resources/scan.h"
-#include <glob.h>
+#include <dirent.h>
 #include <sys/stat.h>
 
 static void read_figures(Findings *findings, const char *path) {
@@ -37,24 +37,29 @@ void read_cubin(Findings *findings, const char *path, const char *arch) {
   if (findings->sites && is_wanted) read_instructions(findings, path, first);
 }
 
+static int is_cubin(const struct dirent *entry) { return strstr(entry->d_name, ".cubin") != NULL; }
+
 // cuobjdump names what it extracts NAME.sm_90.cubin.
 void read_nvidia_container(Findings *findings, const char *path) {
   if (!findings->sites) {
     read_figures(findings, path);
     return;
   }
-  char *folder = new_scratch_path(), *pattern = new_text("%s/*.cubin", folder);
+  char *folder = new_scratch_path();
   mkdir(folder, S_IRWXU);
   const char *words[] = {"cuobjdump", "--extract-elf", "all", path, NULL};
-  glob_t cubins = {0};
+  struct dirent **cubins = NULL;
+  int count = 0;
   if (tool_succeeded(run_tool_with((ToolCall){.subject = findings->file, .folder = folder}, words)))
-    glob(pattern, 0, NULL, &cubins);
-  for (size_t n = 0; n < cubins.gl_pathc && !failure.code; n++) {
+    count = scandir(folder, &cubins, is_cubin, alphasort);
+  for (int n = 0; n < count; n++) {
+    char *cubin = new_text("%s/%s", folder, cubins[n]->d_name);
     const char *arch = "";
-    for (const char *at = cubins.gl_pathv[n]; (at = strstr(at, ".sm_")); at++) arch = at + 1;
-    read_cubin(findings, cubins.gl_pathv[n], arch);
+    for (const char *at = cubins[n]->d_name; (at = strstr(at, ".sm_")); at++) arch = at + 1;
+    if (!failure.code) read_cubin(findings, cubin, arch);
+    free(cubin);
+    free(cubins[n]);
   }
-  globfree(&cubins);
-  free(pattern);
+  free(cubins);
   free(folder);
 }
