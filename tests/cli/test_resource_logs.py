@@ -2,7 +2,10 @@
 
 import csv
 import json
+import os
 import random
+import signal
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -194,3 +197,25 @@ def test_long_names_fit_the_table_and_stay_apart():
     assert max(map(len, lines)) <= 120
     assert len({line.split()[-1] for line in lines if "kkk" in line}) == 2
     assert max(map(len, rows_by_name("log"))) == 602
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_leaves_no_temporary_folder(tmp_path, number):
+    process = subprocess.Popen(
+        [PROGRAM, "resources", "-"],
+        stdin=subprocess.PIPE,
+        env=os.environ | {"TMPDIR": str(tmp_path)},
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
+    )
+    process.stdin.write(b"\n" * 500000)  # more than a pipe holds, so the copy has begun
+    (copy,) = tmp_path.glob("sw4ck-*/*")
+    (copy.parent / "cubins").mkdir()
+    (copy.parent / "cubins" / "a.cubin").touch()
+    process.send_signal(number)
+    assert process.wait(60) == -number
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_missing_temporary_folder_is_named():
+    result = sw4ck("resources", "-", input="text", env={"TMPDIR": "nowhere"}, code=3)
+    assert "cannot make a temporary folder in nowhere" in result.stderr

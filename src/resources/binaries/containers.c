@@ -1,4 +1,5 @@
 #include "resources/binaries/containers.h"
+#include "base/drafts.h"
 #include "base/failure.h"
 #include "resources/binaries/device_code.h"
 #include "resources/binaries/tools.h"
@@ -276,5 +277,5 @@ static void read_path(Findings *findings, const char *path, int nesting) {
 void read_resource_file(Findings *findings, const char *path) {
   findings->file = path;
   read_path(findings, path, 0);
-  remove_scratch_files();
+  drop_draft_folder();
 }

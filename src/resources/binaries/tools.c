@@ -1,8 +1,8 @@
 #include "resources/binaries/tools.h"
+#include "base/drafts.h"
 #include "base/failure.h"
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <glob.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -10,28 +10,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static char *scratch_folder;
-
 char *new_scratch_path(void) {
   static int count;
-  if (!scratch_folder) {
-    scratch_folder = new_text("%s/sw4ck-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : P_tmpdir);
-    if (!mkdtemp(scratch_folder)) fail(MACHINE_FAILED, "%s: %s", scratch_folder, strerror(errno));
-  }
-  return new_text("%s/%d", scratch_folder, ++count);
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
-  (void)status;
-  (void)type;
-  (void)walk;
-  return remove(path);
-}
-
-void remove_scratch_files(void) {
-  if (scratch_folder) nftw(scratch_folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
-  free(scratch_folder);
-  scratch_folder = NULL;
+  const char *parent = getenv("TMPDIR") ? getenv("TMPDIR") : P_tmpdir;
+  const char *folder = open_draft_folder(parent);
+  if (folder) return new_text("%s/%d", folder, ++count);
+  fail(MACHINE_FAILED, "cannot make a temporary folder in %s: %s", parent, strerror(errno));
+  return new_text("%s", ""); // which no call can open
 }
 
 // The match with the highest version, or NULL.

@@ -7,7 +7,6 @@
 
 // A new path in that folder; to be freed.
 char *new_scratch_path(void);
-void remove_scratch_files(void);
 
 typedef struct {
   const char *subject; // the user's file, for messages
