@@ -5,6 +5,16 @@
 // Before the arrays, which it aligns, and after them, where a row's last vector may reach.
 enum { SLACK = 2 * MOST_LANES };
 
+// In values: a line of a GPU's second cache, and a sector of one.
+enum { GPU_LINE = 16, GPU_SECTOR = 4 };
+
+// Rows start on cache lines where they are long enough for that to be cheap.
+static int row_alignment(int nx) {
+  bool is_long = nx >= 16 * MOST_LANES;
+  if (device->is_gpu) return is_long ? GPU_LINE : GPU_SECTOR;
+  return is_long ? MOST_LANES : 2;
+}
+
 static ptrdiff_t round_up(ptrdiff_t n, ptrdiff_t multiple) {
   return (n + multiple - 1) / multiple * multiple;
 }
@@ -32,17 +42,13 @@ Block plan_block(const Recipe *recipe, Span x, Span y, int spare_components, boo
                  .closed = {recipe->closed[TOP], recipe->closed[BOTTOM]},
                  .geometry = recipe->geometry,
                  .over_cell_area = 1 / (recipe->spacing * recipe->spacing)};
-  // A GPU wants rows on the 32-byte sectors of its cache, and a CPU on cache lines, if that is
-  // cheap.
-  int alignment = device->is_gpu ? 4 : op.nx < 16 * MOST_LANES ? 2 : MOST_LANES;
-  if (!padded) alignment = 1;
-  op.row = (int)round_up(op.nx + 2 * REACH, alignment);
+  op.row = (int)round_up(op.nx + 2 * REACH, padded ? row_alignment(op.nx) : 1);
   op.plane = (ptrdiff_t)op.row * (op.ny + 2 * REACH);
   op.component = op.plane * (op.nz + 2 * GHOST_PLANES);
   // Five cache lines past a whole page, so that the components of a point fall in different sets.
   if (padded && !device->is_gpu) op.component = round_up(op.component, 512) + 40;
   size_t values = (components_of(op.geometry) + spare_components) * op.component + op.row + op.ny +
-                  op.nz + (ptrdiff_t)5 * SLACK;
+                  op.nz + (ptrdiff_t)5 * SLACK + GPU_LINE;
   return (Block){.op = op, .origin = {x.first, y.first}, .bytes = values * sizeof(double)};
 }
 
@@ -82,6 +88,15 @@ static void tabulate_sines(Block *block, const Recipe *recipe) {
   device->copy(block->sines, block->host_sines, count * sizeof(double));
 }
 
+// A GPU's tile fetches u and the medium with its halo, which starts a line. It uses J and lu
+// without, so these move on until the tile itself does.
+static void align_targets(Block *block) {
+  enum { SHIFT = GPU_LINE - REACH };
+  if (block->op.jacobian) block->op.jacobian += SHIFT;
+  block->op.lu += SHIFT;
+  block->spare += SHIFT;
+}
+
 void allocate_block(Block *block, const Recipe *recipe) {
   Operands *op = &block->op;
   if (recipe->fill == ELASTIC) survey_terrain(block, recipe);
@@ -90,6 +105,7 @@ void allocate_block(Block *block, const Recipe *recipe) {
   if (!block->memory) return;
   block->spare = lay_out_fields(
       op, block->memory + SLACK + offset_of(op, device->is_gpu ? REACH : 0, REACH, GHOST_PLANES));
+  if (device->is_gpu) align_targets(block);
   op->sy = block->memory + block->bytes / sizeof(double) - SLACK - op->ny;
   op->sx = op->sy - SLACK - op->row;
   op->sz = op->sx - SLACK - op->nz;
