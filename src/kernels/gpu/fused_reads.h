@@ -12,7 +12,10 @@ DEVICE Vec read_global(const double *const (&array)[3], unsigned at) {
 // length misses. Given a row stride one short, it fetches each odd row of a box from one place
 // earlier; and where the first row is the one that misses, the whole box starts one place earlier.
 // Values land that much further right. `field` counts through u and the medium.
+// Every other component of an array has the same shift, and so has every other plane; callers name
+// the first such plane, so that the compiler works each shift out once.
 template <class T> DEVICE int box_shift(const March<T> &m, int field, int n) {
+  if (field == U + 2 || field >= METRIC + 2) field -= 2;
   return T::SKEW & ((m.arrays.misaligned >> field) + (m.segment.origin + n) * m.step);
 }
 
@@ -44,8 +47,7 @@ template <class T> DEVICE void read_down(Vec u[5], const March<T> &m, const Colu
       u[d] = &c == &m.own ? m.carried.window[d] : halo_u(m, n + d - REACH);
     else
       u[d] = read_u(m, c, 0,
-                    T::IN_SHARED || d == REACH ? n + d - REACH
-                                               : clamp_source(m.segment, n + d - REACH),
+                    T::IN_SHARED || d == REACH ? n + d % 2 : clamp_source(m.segment, n + d - REACH),
                     m.ring[d]);
 }
 
@@ -53,7 +55,7 @@ template <class T>
 DEVICE void read_closure_planes(Vec u[CLOSURE_REACH], const March<T> &m, const Column &c) {
   UNROLL
   for (int q = 0; q < CLOSURE_REACH; q++)
-    u[q] = T::CARRIED ? halo_u(m, q) : read_u(m, c, 0, q, m.shared.ring + q);
+    u[q] = T::CARRIED ? halo_u(m, q) : read_u(m, c, 0, T::IN_SHARED ? q % 2 : q, m.shared.ring + q);
 }
 
 template <class T> DEVICE Point point_from(const March<T> &m, Medium medium, double sx, double sy) {
@@ -126,29 +128,36 @@ template <class T> DEVICE void request_column(March<T> &m, const Column &c, int 
     copy_async(&m.shared.media[f][c.cell], m.arrays.medium[f] + (c.at + n * m.step));
 }
 
-// The last warp has no rim to work on.
-template <class T> DEVICE bool makes_requests(const March<T> &m) {
-  return m.warp == T::THREADS / 32 - 1 && leads_warp();
+// One thread of the last warp, which has no rim to work on, does this. Where the two conditions are
+// joined, nvcc does not see that it is one thread, and puts a loop round each request.
+template <class T, class Work> DEVICE void on_requesting_thread(const March<T> &m, Work work) {
+  if (m.warp != T::THREADS / 32 - 1) return;
+  if (leads_warp()) work();
 }
 
 // Asks for the coefficients of source n, and for `planes` planes of u from
 // source `first`, which go to `to`.
 template <class T>
 DEVICE void request_source(March<T> &m, int n, int first, int planes, typename T::Plane *to) {
+  auto request_planes = [&]() INLINED_LAMBDA {
+    ROLLED
+    for (int p = 0; p < planes; p++) request_plane(m, first + p, to + p);
+  };
   if constexpr (T::BY_ENGINE) {
-    if (!makes_requests(m)) return;
-    request_fields<1>(m, m.shared.media[0], m.arrays.mu_map, MU, n);
-    request_fields<1>(m, m.shared.media[LAMBDA - MU], m.arrays.lambda_map, LAMBDA, n);
-    if constexpr (T::HAS_METRIC)
-      request_fields<4>(m, m.shared.media[METRIC - MU], m.arrays.metric_map, METRIC, n);
-    announce_bytes(&m.shared.arrivals,
-                   (T::MEDIA + planes * 3) * T::PITCH * T::ROWS * sizeof(double));
+    on_requesting_thread(m, [&]() INLINED_LAMBDA {
+      request_fields<1>(m, m.shared.media[0], m.arrays.mu_map, MU, n);
+      request_fields<1>(m, m.shared.media[LAMBDA - MU], m.arrays.lambda_map, LAMBDA, n);
+      if constexpr (T::HAS_METRIC)
+        request_fields<4>(m, m.shared.media[METRIC - MU], m.arrays.metric_map, METRIC, n);
+      announce_bytes(&m.shared.arrivals,
+                     (T::MEDIA + planes * 3) * T::PITCH * T::ROWS * sizeof(double));
+      request_planes();
+    });
   } else if (T::IN_SHARED) {
     request_column(m, m.own, n);
     if (m.on_rim && is_target(m.segment, n)) request_column(m, m.rim, n);
+    request_planes();
   }
-  ROLLED
-  for (int p = 0; T::IN_SHARED && p < planes; p++) request_plane(m, first + p, to + p);
 }
 
 // A Cartesian grid's sz is not staged: all threads would copy one value, and conflict.
@@ -172,7 +181,7 @@ template <class T> DEVICE Vec start_march(March<T> &m) {
   }
   if constexpr (T::BY_ENGINE) {
     m.warp = warp_uniform(threadIdx.x / 32);
-    if (makes_requests(m)) init_arrivals(&m.shared.arrivals);
+    on_requesting_thread(m, [&]() INLINED_LAMBDA { init_arrivals(&m.shared.arrivals); });
     __syncthreads();
   }
   if (!T::BY_ENGINE) assign_roles(m);
