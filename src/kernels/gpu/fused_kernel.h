@@ -30,7 +30,7 @@ DEVICE void advance_to(March<T> &m, int n, bool publish, bool has_incoming) {
   await_source(m, n);
   if (T::CARRIED)
     commit_planes<ZONE>(m, n, has_incoming);
-  else if (ZONE != CLOSURE_ZONE)
+  else if (ZONE != CLOSURE_ZONE && T::HAS_METRIC)
     m.target.jacobian = read_jacobian(m, n - REACH);
   m.own.point = read_point(m, m.own, n);
   if (publish) {
@@ -332,6 +332,8 @@ DEVICE void visit_source(March<T> &m, ClosureState &state, int n) {
     }
   }
 
+  if (!T::CARRIED && !T::HAS_METRIC)
+    m.target.jacobian = *jacobian_of(m, n - REACH); // sz, in the first cache
   if (T::CARRIED && ZONE == CENTRED_ZONE && ROLE != LEADING) await_target(m.target);
   if (ZONE == CENTRED_ZONE && ROLE != LEADING && m.writes && n >= 2 * REACH)
     write_target(m, n - REACH, m.sums[0], m.target);
@@ -404,7 +406,8 @@ template <class T> DEVICE void fused_block(const typename T::Arguments &argument
   if (segment.sources == 0 || !part_has_tile(&arguments.part, &op, i, j, T::WIDTH, T::HEIGHT))
     return;
 
-  auto &shared = *static_cast<typename T::Shared *>(shared_memory());
+  void *memory = T::BY_ENGINE ? held_address(shared_memory()) : shared_memory();
+  auto &shared = *static_cast<typename T::Shared *>(memory);
   const Tables &tables =
       T::TABLES_IN_SHARED ? *(const Tables *)shared.tables : arguments.tables[slot];
   March<T> m = {arguments, shared, tables, segment, i, j, segment.direction * (unsigned)op.plane};

@@ -160,15 +160,12 @@ DEVICE void request_source(March<T> &m, int n, int first, int planes, typename T
   }
 }
 
-// A Cartesian grid's sz is not staged: all threads would copy one value, and conflict.
-template <class T> constexpr bool STAGES_JACOBIAN = T::IN_SHARED &&T::HAS_METRIC;
-
 template <class T> DEVICE void request_jacobian(March<T> &m, int n) {
-  if (STAGES_JACOBIAN<T>) copy_async(&m.shared.jacobian[threadIdx.x], jacobian_of(m, n));
+  if (T::IN_SHARED && T::HAS_METRIC) copy_async(&m.shared.jacobian[threadIdx.x], jacobian_of(m, n));
 }
 
 template <class T> DEVICE double read_jacobian(const March<T> &m, int n) {
-  return STAGES_JACOBIAN<T> ? m.shared.jacobian[threadIdx.x] : *jacobian_of(m, n);
+  return T::IN_SHARED ? m.shared.jacobian[threadIdx.x] : *jacobian_of(m, n);
 }
 
 // Gives the ghost plane's u. The engine's first requests need no roles, and are under way while

@@ -178,6 +178,16 @@ DEVICE int warp_uniform(int value) {
 #endif
 }
 
+// The same memory, from all threads of a warp. On Hopper its address comes from a special register,
+// which is slow, and which nvcc would read again in every step.
+DEVICE void *held_address(void *shared) {
+#if __CUDA_ARCH__ >= 900
+  return __cvta_shared_to_generic(warp_uniform(shared_address(shared)));
+#else
+  return shared;
+#endif
+}
+
 // AMD's compiler moves loads early, arithmetic late and addresses out of loops until it runs out of
 // registers. settle() makes it finish a value here, and assume nothing of it afterwards.
 template <class Number> DEVICE void settle(Number &value) {
