@@ -3,17 +3,25 @@
 # It is an archive, since only the link of SW4 itself can give it SW4's own routines. It holds the
 # CPU's kernels, so that SW4 needs nothing more when it runs.
 
-set(CURVILINEAR_SYMBOL _Z17curvilinear4sg_ciiiiiiiPdS_S_S_S_S_PiS_S_S_S_S_S_S_ic)
-set(CURVILINEAR_WINDOW_SYMBOL _Z18curvilinear4sgwindiiiiiiiiPdS_S_S_S_S_PiS_S_S_S_S_S_S_ic)
-set(CARTESIAN_SYMBOL _Z14rhs4th3fort_ciiiiiiiiPiPdS0_S0_S0_S0_S0_S0_dc)
-set(STRETCHED_SYMBOL _Z19rhs4th3fortsgstr_ciiiiiiiiPiPdS0_S0_S0_S0_S0_S0_dS0_S0_S0_c)
-set(CARTESIAN_WINDOW_SYMBOL _Z11rhs4th3windiiiiiiiPiPdS0_S0_S0_S0_S0_S0_dS0_S0_S0_ciiii)
-set(CURVILINEAR_DAMPING_SYMBOL _ZN2EW11addsgd4c_ciEiiiiiiPdS0_S0_S0_S0_S0_S0_S0_S0_S0_S0_d)
-set(CARTESIAN_DAMPING_SYMBOL _ZN2EW10addsgd4_ciEiiiiiiPdS0_S0_S0_S0_S0_S0_S0_S0_S0_S0_S0_S0_d)
-foreach(routine CURVILINEAR CURVILINEAR_WINDOW CARTESIAN STRETCHED CARTESIAN_WINDOW
-    CURVILINEAR_DAMPING CARTESIAN_DAMPING)
-  list(APPEND ADAPTER_WRAPS -Wl,--wrap=${${routine}_SYMBOL})
-  string(APPEND symbol_definitions "#define ${routine}_SYMBOL \"${${routine}_SYMBOL}\"\n")
+set(sw4_routines
+  "CURVILINEAR _Z17curvilinear4sg_ciiiiiiiPdS_S_S_S_S_PiS_S_S_S_S_S_S_ic"
+  "CURVILINEAR_WINDOW _Z18curvilinear4sgwindiiiiiiiiPdS_S_S_S_S_PiS_S_S_S_S_S_S_ic"
+  "CARTESIAN _Z14rhs4th3fort_ciiiiiiiiPiPdS0_S0_S0_S0_S0_S0_dc"
+  "STRETCHED _Z19rhs4th3fortsgstr_ciiiiiiiiPiPdS0_S0_S0_S0_S0_S0_dS0_S0_S0_c"
+  "CARTESIAN_WINDOW _Z11rhs4th3windiiiiiiiPiPdS0_S0_S0_S0_S0_S0_dS0_S0_S0_ciiii"
+  "CURVILINEAR_DAMPING _ZN2EW11addsgd4c_ciEiiiiiiPdS0_S0_S0_S0_S0_S0_S0_S0_S0_S0_d"
+  "CARTESIAN_DAMPING _ZN2EW10addsgd4_ciEiiiiiiPdS0_S0_S0_S0_S0_S0_S0_S0_S0_S0_S0_S0_d"
+  "PREDICTOR _Z11predfort_ciiiiiiiPdS_S_S_S_S_d"
+  "CORRECTOR _Z11corrfort_ciiiiiiiPdS_S_S_d"
+  "ACCELERATION _Z12dpdmtfort_ciiiiiiiPdS_S_S_d"
+  "MEMORY_PREDICTOR _Z19memvar_pred_fort_ciiiiiiiPdS_S_ddi"
+  "MEMORY_CORRECTOR _Z19memvar_corr_fort_ciiiiiiiPdS_S_S_S_ddi"
+  "MEMORY_ACCELERATION _Z15dpdmtfortatt_ciiiiiiiPdS_S_d")
+foreach(routine IN LISTS sw4_routines)
+  separate_arguments(routine)
+  list(POP_FRONT routine name symbol)
+  list(APPEND ADAPTER_WRAPS -Wl,--wrap=${symbol})
+  string(APPEND symbol_definitions "#define ${name}_SYMBOL \"${symbol}\"\n")
 endforeach()
 file(CONFIGURE OUTPUT adapter/sw4_symbols.h CONTENT "${symbol_definitions}")
 

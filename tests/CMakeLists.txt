@@ -51,6 +51,7 @@ set(kernels ${cases} ${checked_kernels} $<TARGET_OBJECTS:emulated_kernels>)
 unit_test(kernels unit/test_kernels.c ${kernels})
 unit_test(library unit/test_library.c ${SOURCE}/library/apply.c ${SOURCE}/library/request.c
   ${SOURCE}/library/status.c ${kernels})
+unit_test(step_loops unit/test_step_loops.c ${kernels})
 unit_test(reference_operator unit/test_reference.c ${cases} ${SOURCE}/stencil/closure.c)
 unit_test(machine unit/test_machine.c ${SOURCE}/domain/split.c ${SOURCE}/device/host_memory.c
   ${SOURCE}/bench/sample.c ${SOURCE}/device/targets.c)

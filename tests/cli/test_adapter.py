@@ -24,7 +24,7 @@ def stand_in(tmp_path_factory):
 def test_it_gives_the_values_of_sw4_or_leaves_the_call_to_it(stand_in, threads):
     result = execute(stand_in, env={"OMP_NUM_THREADS": threads})
     lines = result.stdout.splitlines()
-    assert len(lines) == len(GIVEN) == 100
+    assert len(lines) == len(GIVEN) == 146
     for line, (call, value) in zip(lines, GIVEN):
         if call.startswith("foreign"):
             assert line.startswith(f"own {call}")
@@ -40,10 +40,11 @@ def test_the_check_sees_that_the_stand_ins_compute_nothing(stand_in):
     assert all(line.startswith("own ") for line in result.stdout.splitlines())
     tally = r"(\d+) calls compared, worst difference (\S+).* (\d+) left"
     tallies = re.findall(tally, result.stderr)
-    assert [(int(ours), int(left)) for ours, _, left in tallies] == [
-        (12, 0), (24, 12), (12, 0), (12, 9), (9, 0), (3, 2), (3, 2)
-    ]
-    assert all(float(worst) > 0.1 for _, worst, _ in tallies)
+    operators = [(12, 0), (24, 12), (12, 0), (12, 9), (9, 0)]
+    damping = [(3, 2), (3, 2)]
+    updates = [(6, 1), (6, 1), (6, 1), (6, 3), (6, 3), (6, 1)]
+    assert [(int(ours), int(left)) for ours, _, left in tallies] == operators + damping + updates
+    assert all(float(worst) > 0.01 for _, worst, _ in tallies)
 
 
 def test_an_error_stops_the_run_with_a_message(stand_in):

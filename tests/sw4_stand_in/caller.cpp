@@ -97,6 +97,30 @@ void call_damping(DampedGrid grid) {
   });
 }
 
+// `x` is omega dt. Each routine has a letter: the displacement's are small, the memory's capital.
+void call_updates(const char *name, int row, int rows, int planes, double x) {
+  int all = row * rows * planes;
+  double *a = noise(0, 3 * all), *b = noise(1, 3 * all), *c = noise(2, 3 * all);
+  double *d = noise(3, 3 * all), *density = noise(4, all), dt = 0.3;
+#define BOX FIRST, row - 2, 3, rows + 2, 0, planes - 1
+  print_call(name, 0, 'p', all, [&](double *to) { predfort_ci(BOX, to, a, b, c, d, density, dt); });
+  print_call(name, 0, 'c', all, [&](double *to) { corrfort_ci(BOX, to, a, b, density, dt); });
+  print_call(name, 0, 'a', all, [&](double *to) { dpdmtfort_ci(BOX, a, b, c, to, dt); });
+  print_call(name, 0, 'P', all,
+             [&](double *to) { memvar_pred_fort_ci(BOX, to, a, b, x / dt, dt, 0); });
+  print_call(name, 0, 'C', all,
+             [&](double *to) { memvar_corr_fort_ci(BOX, to, a, b, c, d, x / dt, dt, 0); });
+  print_call(name, 0, 'A', all, [&](double *to) { dpdmtfortatt_ci(BOX, a, b, to, dt); });
+}
+
+void call_memory_updates_at_boundary(const Arrays &a, int domain) {
+  print_call("foreign-domain", domain, 'P', Arrays::ALL,
+             [&](double *to) { memvar_pred_fort_ci(IJK, to, a.u, a.met, 2, 0.3, domain); });
+  print_call("foreign-domain", domain, 'C', Arrays::ALL, [&](double *to) {
+    memvar_corr_fort_ci(IJK, to, a.u, a.met, a.u, a.met, 2, 0.3, domain);
+  });
+}
+
 } // namespace
 
 // Takes the place of the C library's, to count and to fail.
@@ -121,5 +145,11 @@ int main(int argc, char **) {
                           DampedGrid{"foreign-narrow-damping", 5, NJ, PLANES, 0.02},
                           DampedGrid{"foreign-zero-damping", NI, NJ, PLANES, 0}})
     call_damping(grid);
+  for (int points : {16, 17, 22, 23})
+    call_updates("updates-of-few-points", points, 1, 1, 0.01 * points);
+  call_updates("updates", NI, NJ, PLANES, 3);
+  call_updates("updates-past-the-caches", 61, 59, 37, 0.001);
+  call_updates("foreign-tiny-updates", 3, 1, 1, 0.1);
+  for (int domain : {1, 2}) call_memory_updates_at_boundary(arrays, domain);
   std::fprintf(stderr, "allocations %d\n", allocations);
 }

@@ -14,6 +14,13 @@ void rhs4th3fort_ci(CARTESIAN_START, char);
 void rhs4th3fortsgstr_ci(CARTESIAN_START, THREE, char);
 void rhs4th3wind(CARTESIAN_START, THREE, char, int, int, int, int);
 
+void predfort_ci(BOUNDS, FIELDS, double);
+void corrfort_ci(BOUNDS, THREE, double *, double);
+void dpdmtfort_ci(BOUNDS, THREE, double *, double);
+void dpdmtfortatt_ci(BOUNDS, THREE, double);
+void memvar_pred_fort_ci(BOUNDS, THREE, double, double, int);
+void memvar_corr_fort_ci(BOUNDS, THREE, double *, double *, double, double, int);
+
 struct EW {
   void addsgd4_ci(BOUNDS, FIELDS, FIELDS, double *, double);
   void addsgd4c_ci(BOUNDS, FIELDS, THREE, double *, double *, double);

@@ -6,7 +6,7 @@
 
 #define SPACING 1.25
 
-static double *random_array(uint64_t seed, int stream, int components, ptrdiff_t size) {
+double *random_array(uint64_t seed, int stream, int components, ptrdiff_t size) {
   double *array = malloc(sizeof *array * components * size);
   assert_non_null(array);
   for (int c = 0; c < components; c++)

@@ -33,6 +33,8 @@ void make_ragged_case(Case *c, uint64_t seed, int fewest_ghost_planes);
 enum { FORMS = 4 };
 void set_form(Case *c, Geometry geometry, bool sparse);
 sw4ck_cartesian_problem cartesian_problem(const Case *c);
+double *random_array(uint64_t seed, int stream, int components, ptrdiff_t size);
+
 void set_tables(Case *c, int side, ClosureTables tables);
 void free_case(Case *c);
 

@@ -1,5 +1,6 @@
 // The registry's entries for one vector width, which LANES and INSTRUCTIONS name.
 #include "kernels/cpu/classic.h"
+#include "kernels/cpu/combination.h"
 #include "kernels/cpu/damping.h"
 #include "kernels/cpu/fused.h"
 #include "kernels/cpu/loops.h"
@@ -63,4 +64,4 @@ KERNEL_LIST(JOINED(cpu_, INSTRUCTIONS)) {
 }
 
 const CpuLoops JOINED(sw4ck_cpu_loops_, LANES) = {TEXT_OF(INSTRUCTIONS), LANES, stream,
-                                                  multiply_add, damp};
+                                                  multiply_add,          damp,  combine};

@@ -13,6 +13,12 @@ static const char *const routine_names[ROUTINES] = {
     [CARTESIAN_WINDOW_ROUTINE] = "rhs4th3wind",
     [CURVILINEAR_DAMPING_ROUTINE] = "addsgd4c_ci",
     [CARTESIAN_DAMPING_ROUTINE] = "addsgd4_ci",
+    [PREDICTOR_ROUTINE] = "predfort_ci",
+    [CORRECTOR_ROUTINE] = "corrfort_ci",
+    [ACCELERATION_ROUTINE] = "dpdmtfort_ci",
+    [MEMORY_PREDICTOR_ROUTINE] = "memvar_pred_fort_ci",
+    [MEMORY_CORRECTOR_ROUTINE] = "memvar_corr_fort_ci",
+    [MEMORY_ACCELERATION_ROUTINE] = "dpdmtfortatt_ci",
 };
 
 typedef struct {

@@ -1,0 +1,94 @@
+// SW4's six pointwise routines of a time step. docs/sw4.md has their formulas.
+#include "kernels/cpu/widths.h"
+#include "library/sw4/call.h"
+#include "library/sw4/wrapping.h"
+
+// The value of `domain` for all stored points; the others name planes at a boundary.
+enum { WHOLE_DOMAIN = 0 };
+
+// Gives whether SW4's routine must run too.
+static bool serve(Call *call, sw4ck_bounds stored, Combination c) {
+  const CpuLoops *loops = sw4ck_cpu_loops();
+  c.points = 1;
+  for (int d = 0; d < 3; d++) c.points *= max_int(points_along(stored, d), 0);
+  call->is_ours = call->is_ours && c.points >= (ptrdiff_t)2 * loops->lanes;
+  call->result = c.result;
+  call->values = 3 * c.points;
+  bool needs_own = sw4ck_begin_call(call);
+  if (call->is_ours) loops->combine(&c);
+  return needs_own;
+}
+
+WRAPPED(predictor, PREDICTOR_SYMBOL, BOUNDS_PARAMETERS, double *up, double *u, double *um,
+        double *lu, double *fo, double *rho, double dt2) {
+  Call call = {.routine = PREDICTOR_ROUTINE, .is_ours = true};
+  Combination c = {.result = up,
+                   .scale = 1,
+                   .terms = {{2, u}, {-1, um}},
+                   .push = dt2,
+                   .lu = lu,
+                   .force = fo,
+                   .density = rho};
+  if (serve(&call, STORED, c))
+    own_predictor(BOUNDS_ARGUMENTS, call.own_result, u, um, lu, fo, rho, dt2);
+  sw4ck_end_call(&call);
+}
+
+WRAPPED(corrector, CORRECTOR_SYMBOL, BOUNDS_PARAMETERS, double *up, double *lu, double *fo,
+        double *rho, double dt4) {
+  Call call = {.routine = CORRECTOR_ROUTINE, .is_ours = true};
+  Combination c = {.result = up,
+                   .scale = 1,
+                   .terms = {{1, up}},
+                   .push = dt4 / 12,
+                   .lu = lu,
+                   .force = fo,
+                   .density = rho};
+  if (serve(&call, STORED, c)) own_corrector(BOUNDS_ARGUMENTS, call.own_result, lu, fo, rho, dt4);
+  sw4ck_end_call(&call);
+}
+
+static Combination acceleration(double *result, const double *next, const double *now,
+                                const double *previous, double over_dt2) {
+  return (Combination){
+      .result = result, .scale = over_dt2, .terms = {{1, next}, {-2, now}, {1, previous}}};
+}
+
+WRAPPED(acceleration, ACCELERATION_SYMBOL, BOUNDS_PARAMETERS, double *up, double *u, double *um,
+        double *u2, double dt2i) {
+  Call call = {.routine = ACCELERATION_ROUTINE, .is_ours = true};
+  if (serve(&call, STORED, acceleration(u2, up, u, um, dt2i)))
+    own_acceleration(BOUNDS_ARGUMENTS, up, u, um, call.own_result, dt2i);
+  sw4ck_end_call(&call);
+}
+
+WRAPPED(memory_acceleration, MEMORY_ACCELERATION_SYMBOL, BOUNDS_PARAMETERS, double *up, double *u,
+        double *um, double dt2i) {
+  Call call = {.routine = MEMORY_ACCELERATION_ROUTINE, .is_ours = true};
+  if (serve(&call, STORED, acceleration(um, up, u, um, dt2i)))
+    own_memory_acceleration(BOUNDS_ARGUMENTS, up, u, call.own_result, dt2i);
+  sw4ck_end_call(&call);
+}
+
+WRAPPED(memory_predictor, MEMORY_PREDICTOR_SYMBOL, BOUNDS_PARAMETERS, double *alp, double *alm,
+        double *u, double omega, double dt, int domain) {
+  Call call = {.routine = MEMORY_PREDICTOR_ROUTINE, .is_ours = domain == WHOLE_DOMAIN};
+  double odd = 1 / (2 * omega * dt);
+  Combination c = {.result = alp, .scale = 1 / (0.5 + odd), .terms = {{odd - 0.5, alm}, {1, u}}};
+  if (serve(&call, STORED, c))
+    own_memory_predictor(BOUNDS_ARGUMENTS, call.own_result, alm, u, omega, dt, domain);
+  sw4ck_end_call(&call);
+}
+
+WRAPPED(memory_corrector, MEMORY_CORRECTOR_SYMBOL, BOUNDS_PARAMETERS, double *alp, double *alm,
+        double *up, double *u, double *um, double omega, double dt, int domain) {
+  Call call = {.routine = MEMORY_CORRECTOR_ROUTINE, .is_ours = domain == WHOLE_DOMAIN};
+  double x = omega * dt, even = 0.5 + x * x / 12, odd = 1 / (2 * x) + x / 4;
+  Combination c = {
+      .result = alp,
+      .scale = 1 / (even + odd),
+      .terms = {{odd - even, alm}, {(1 + x) / 6, up}, {(4 + x * x) / 6, u}, {(1 - x) / 6, um}}};
+  if (serve(&call, STORED, c))
+    own_memory_corrector(BOUNDS_ARGUMENTS, call.own_result, alm, up, u, um, omega, dt, domain);
+  sw4ck_end_call(&call);
+}
