@@ -6,6 +6,7 @@ int open_draft(const char *folder, const char **name);
 
 // Removes the file, if it is still under that name.
 void drop_draft(const char *name);
+
 // The process's one temporary folder, made in `parent` if it is not there yet; NULL, with errno
 // set, if it cannot be.
 const char *open_draft_folder(const char *parent);

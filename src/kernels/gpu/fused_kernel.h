@@ -30,7 +30,7 @@ DEVICE void advance_to(March<T> &m, int n, bool publish, bool has_incoming) {
   await_source(m, n);
   if (T::CARRIED)
     commit_planes<ZONE>(m, n, has_incoming);
-  else if (ZONE != CLOSURE_ZONE && T::HAS_METRIC)
+  else if (ZONE != CLOSURE_ZONE && !T::READS_SZ_LATE)
     m.target.jacobian = read_jacobian(m, n - REACH);
   m.own.point = read_point(m, m.own, n);
   if (publish) {
@@ -332,8 +332,7 @@ DEVICE void visit_source(March<T> &m, ClosureState &state, int n) {
     }
   }
 
-  if (!T::CARRIED && !T::HAS_METRIC)
-    m.target.jacobian = *jacobian_of(m, n - REACH); // sz, in the first cache
+  if (T::READS_SZ_LATE) m.target.jacobian = *jacobian_of(m, n - REACH);
   if (T::CARRIED && ZONE == CENTRED_ZONE && ROLE != LEADING) await_target(m.target);
   if (ZONE == CENTRED_ZONE && ROLE != LEADING && m.writes && n >= 2 * REACH)
     write_target(m, n - REACH, m.sums[0], m.target);

@@ -161,7 +161,8 @@ DEVICE void request_source(March<T> &m, int n, int first, int planes, typename T
 }
 
 template <class T> DEVICE void request_jacobian(March<T> &m, int n) {
-  if (T::IN_SHARED && T::HAS_METRIC) copy_async(&m.shared.jacobian[threadIdx.x], jacobian_of(m, n));
+  if (T::IN_SHARED && !T::READS_SZ_LATE)
+    copy_async(&m.shared.jacobian[threadIdx.x], jacobian_of(m, n));
 }
 
 template <class T> DEVICE double read_jacobian(const March<T> &m, int n) {

@@ -56,6 +56,8 @@ template <int WIDTH_, int HEIGHT_, Reads READS_, Geometry GEOMETRY_, bool SPARSE
   static constexpr Reads READS = READS_;
   static constexpr bool CARRIED = READS == READS_CARRIED;
   static constexpr bool IN_SHARED = READS != READS_CACHED && !CARRIED;
+  // A target's sz is in the first cache, and staging one value for all threads would conflict.
+  static constexpr bool READS_SZ_LATE = IN_SHARED && !HAS_METRIC;
   static constexpr bool TABLES_IN_SHARED = IN_SHARED || TABLES_MISS_THE_CACHE;
   static constexpr int SIDES = sides_per_launch(IN_SHARED);
   typedef FusedArguments<SIDES> Arguments;
