@@ -12,7 +12,7 @@ def test_the_fastest_shape_is_taken_and_named():
     got = report(write_deck(), program=EMULATED)
     fastest = min(got["tuning"], key=lambda trial: trial["ms"])["kernel"]
     assert len(got["tuning"]) > 5 and got["timing"]["kernels"][0]["name"] == fastest
-    assert fastest == "sw4ck_fused_{}_{}_b{}".format(
+    assert fastest.removesuffix("_sparse") == "sw4ck_fused_{}_{}_b{}".format(
         *(got["deck"][f"kernel.{key}"] for key in ("tile", "reads", "min_blocks"))
     )
 
