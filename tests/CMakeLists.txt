@@ -16,14 +16,17 @@ function(unit_test name)
     "ASAN_OPTIONS=detect_stack_use_after_return=0;OMP_WAIT_POLICY=passive")
 endfunction()
 
-# Sanitizers would change the library's stack.
-set(cases unit/arrays.c ${SOURCE}/reference/operator.c ${SOURCE}/problem/tables.c)
-unit_test(caller unit/test_caller.c ${cases} ${SOURCE}/stencil/closure.c)
+# Sanitizers would change the library's stack. The reference runs under them in its own test alone.
+set(cases unit/arrays.c ${SOURCE}/problem/tables.c)
+add_library(quick_reference OBJECT ${SOURCE}/reference/operator.c)
+unit_test(caller unit/test_caller.c ${cases} $<TARGET_OBJECTS:quick_reference>
+  ${SOURCE}/stencil/closure.c)
 target_link_libraries(test_caller PRIVATE library)
 
 add_subdirectory(mutants)
 
-set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+# AddressSanitizer finds what UBSan's two slowest checks would.
+set(sanitizers -fsanitize=address,undefined -fno-sanitize=null,object-size -fno-sanitize-recover=all)
 add_compile_options(${sanitizers} -O1 -g1)
 add_link_options(${sanitizers})
 add_compile_definitions(SW4CK_GPU)
@@ -39,20 +42,22 @@ emulated_sources(emulated_kernels ${GPU_KERNEL_SOURCES} emulator/fibers.cpp emul
   emulator/copy_engine.cpp)
 emulated_sources(emulated_program ${GPU_PROGRAM_SOURCES})
 
-add_library(checked_reference OBJECT ${SOURCE}/reference/operator.c)
 list(FILTER PROGRAM_SOURCES EXCLUDE REGEX /reference/operator.c)
-list(TRANSFORM cases REPLACE .*/reference/operator.c $<TARGET_OBJECTS:checked_reference>)
 
 add_executable(sw4ck-emulated ${PROGRAM_SOURCES} ${checked_kernels} emulator/no_resources.c)
 target_link_libraries(sw4ck-emulated PRIVATE program_libraries emulated_kernels emulated_program
-  checked_reference)
+  quick_reference)
 
-set(kernels ${cases} ${checked_kernels} $<TARGET_OBJECTS:emulated_kernels>)
+add_library(checked_cases OBJECT ${cases})
+target_link_libraries(checked_cases PRIVATE PkgConfig::CMOCKA)
+set(kernels $<TARGET_OBJECTS:checked_cases> $<TARGET_OBJECTS:quick_reference> ${checked_kernels}
+  $<TARGET_OBJECTS:emulated_kernels>)
 unit_test(kernels unit/test_kernels.c ${kernels})
 unit_test(library unit/test_library.c ${SOURCE}/library/apply.c ${SOURCE}/library/request.c
   ${SOURCE}/library/status.c ${kernels})
 unit_test(step_loops unit/test_step_loops.c ${kernels})
-unit_test(reference_operator unit/test_reference.c ${cases} ${SOURCE}/stencil/closure.c)
+unit_test(reference_operator unit/test_reference.c $<TARGET_OBJECTS:checked_cases>
+  ${SOURCE}/reference/operator.c ${SOURCE}/stencil/closure.c)
 unit_test(machine unit/test_machine.c ${SOURCE}/domain/split.c ${SOURCE}/device/host_memory.c
   ${SOURCE}/bench/sample.c ${SOURCE}/device/targets.c)
 unit_test(operations unit/test_operations.cpp)

@@ -16,6 +16,7 @@ os.environ.update(
     PRTE_MCA_odls_base_sigkill_timeout="0",
     OMPI_MCA_odls_base_sigkill_timeout="0",
     UCX_DEBUG_SIGNO="0",  # or UCX keeps SIGHUP for itself
+    OMPI_MCA_mpi_yield_when_idle="1",  # another test has the other core
     OMPI_MCA_pml="ob1",
     OMPI_MCA_btl="self,vader",
     OMP_WAIT_POLICY="passive",

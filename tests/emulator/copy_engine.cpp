@@ -2,6 +2,7 @@
 #include "fibers.h"
 #include "kernels/gpu/tensor_copy.h"
 #include <algorithm>
+#include <cstring>
 #include <vector>
 
 namespace {
@@ -16,16 +17,20 @@ struct Request {
 std::vector<Request> requests;
 long announced_bytes = -1;
 
+// A row at a time; what lies outside the array is zero.
 void deliver(const Request &r) {
-  for (long n = 0; n < r.values(); n++) {
-    uint64_t rest = n, offset = 0;
-    bool inside = true;
-    for (int d = 0; d < 4; rest /= r.map.box[d++]) {
+  const long width = r.map.box[0], stored = (long)r.map.size[0] - r.start[0];
+  for (long row = 0; row < r.values() / width; row++) {
+    uint64_t rest = row, offset = r.start[0];
+    long inside = std::clamp(stored, 0L, width);
+    for (int d = 1; d < 4; rest /= r.map.box[d++]) {
       uint64_t index = r.start[d] + rest % r.map.box[d];
-      inside = inside && index < r.map.size[d];
-      offset += d ? index * r.map.stride_bytes[d - 1] / sizeof(double) : index;
+      if (index >= r.map.size[d]) inside = 0;
+      offset += index * r.map.stride_bytes[d - 1] / sizeof(double);
     }
-    r.to[n] = inside ? r.map.first[offset] : 0;
+    double *to = r.to + row * width;
+    if (inside) memcpy(to, r.map.first + offset, inside * sizeof *to);
+    memset(to + inside, 0, (width - inside) * sizeof *to);
   }
 }
 
@@ -49,9 +54,9 @@ void init_arrivals(Arrivals *arrivals) {
 bool leads_warp() { return threadIdx.x % 32 == 0; }
 
 void request_box(void *to, const TensorMap *map, int i, int j, int k, Arrivals *) {
-  require((uintptr_t)to % 128 == 0 && i % 2 == 0 && k >= 0, "a box is misplaced");
+  require((uintptr_t)to % 128 == 0 && i >= 0 && i % 2 == 0 && k >= 0, "a box is misplaced");
   requests.push_back({static_cast<double *>(to), *map, {i, j, k, 0}});
-  std::fill_n(requests.back().to, requests.back().values(), NAN);
+  memset(to, 0xFF, requests.back().values() * sizeof(double)); // NaN
 }
 
 void announce_bytes(Arrivals *, int bytes) { announced_bytes = bytes; }

@@ -7,6 +7,9 @@
 #include <ucontext.h>
 #include <vector>
 
+// For the scheduler, which touches only its own arrays, and runs at every barrier of every thread.
+#define UNCHECKED [[gnu::no_sanitize("address", "undefined")]]
+
 dim3 threadIdx, blockIdx, gridDim;
 
 namespace {
@@ -27,19 +30,17 @@ const std::function<void()> *kernel_thread;
 void *shared;
 
 // Unlike swapcontext(), these make no system call.
-[[gnu::noinline, gnu::no_sanitize_address]] void jump_to(Fiber &to) {
-  __builtin_longjmp(to.jump, 1);
-}
+UNCHECKED [[gnu::noinline]] void jump_to(Fiber &to) { __builtin_longjmp(to.jump, 1); }
 
-[[gnu::noinline, gnu::no_sanitize_address]] void switch_fiber(Fiber &from, Fiber &to,
-                                                              ucontext_t *first_entry = nullptr) {
+UNCHECKED [[gnu::noinline]] void switch_fiber(Fiber &from, Fiber &to,
+                                              ucontext_t *first_entry = nullptr) {
   void *fake_stack = nullptr;
   __sanitizer_start_switch_fiber(&fake_stack, to.stack, to.stack_bytes);
   if (__builtin_setjmp(from.jump) == 0) first_entry ? (void)setcontext(first_entry) : jump_to(to);
   __sanitizer_finish_switch_fiber(fake_stack, nullptr, nullptr);
 }
 
-void yield_as(State state) {
+UNCHECKED void yield_as(State state) {
   fibers[threadIdx.x].state = state;
   switch_fiber(fibers[threadIdx.x], scheduler);
 }
@@ -53,7 +54,7 @@ void fiber_main() {
   }
 }
 
-void resume(unsigned thread) {
+UNCHECKED void resume(unsigned thread) {
   Fiber &fiber = fibers[threadIdx.x = thread];
   if (fiber.stack) return switch_fiber(scheduler, fiber);
   ucontext_t context;
@@ -64,7 +65,7 @@ void resume(unsigned thread) {
   switch_fiber(scheduler, fiber, &context);
 }
 
-void run_block(unsigned threads) {
+UNCHECKED void run_block(unsigned threads) {
   static unsigned turn; // the order of the threads alternates, so that races show
   unsigned count[3] = {};
   for (unsigned t = 0; t < threads; t++) fibers[t].state = READY;
@@ -91,8 +92,8 @@ void require(bool condition, const char *otherwise) {
   abort();
 }
 
-void let_others_run() { yield_as(READY); }
-void __syncthreads() { yield_as(AT_BARRIER); }
+UNCHECKED void let_others_run() { yield_as(READY); }
+UNCHECKED void __syncthreads() { yield_as(AT_BARRIER); }
 void *shared_memory() { return shared; }
 
 void copy_async(double *to, const double *from) {
