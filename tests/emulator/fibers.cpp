@@ -8,7 +8,7 @@
 #include <vector>
 
 // For the scheduler, which touches only its own arrays, and runs at every barrier of every thread.
-#define UNCHECKED [[gnu::no_sanitize("address", "undefined")]]
+#define UNCHECKED __attribute__((no_sanitize("address", "undefined")))
 
 dim3 threadIdx, blockIdx, gridDim;
 
@@ -30,9 +30,9 @@ const std::function<void()> *kernel_thread;
 void *shared;
 
 // Unlike swapcontext(), these make no system call.
-UNCHECKED [[gnu::noinline]] void jump_to(Fiber &to) { __builtin_longjmp(to.jump, 1); }
+[[gnu::noinline]] UNCHECKED void jump_to(Fiber &to) { __builtin_longjmp(to.jump, 1); }
 
-UNCHECKED [[gnu::noinline]] void switch_fiber(Fiber &from, Fiber &to,
+[[gnu::noinline]] UNCHECKED void switch_fiber(Fiber &from, Fiber &to,
                                               ucontext_t *first_entry = nullptr) {
   void *fake_stack = nullptr;
   __sanitizer_start_switch_fiber(&fake_stack, to.stack, to.stack_bytes);
