@@ -17,6 +17,13 @@ elseif(ENABLE_CUDA)
   set(GPU_LANGUAGE CUDA)
   set(default_architectures 80 90)
   set(GPU_FLAGS --fmad=false -lineinfo -Xptxas=-v)
+  # CUDA 13's nvcc refuses GCC 16, so the host's half of the GPU sources takes an older one.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT DEFINED ENV{CUDAHOSTCXX})
+    find_program(older_gcc NAMES g++-15 g++-14 g++-13 g++-12 NO_CACHE)
+    if(older_gcc AND NOT CMAKE_CUDA_HOST_COMPILER)
+      set(CMAKE_CUDA_HOST_COMPILER ${older_gcc} CACHE FILEPATH "The compiler that nvcc calls")
+    endif()
+  endif()
 else()
   return()
 endif()
@@ -27,7 +34,7 @@ if(NOT CMAKE_${GPU_LANGUAGE}_ARCHITECTURES AND NOT (ENABLE_CUDA AND DEFINED ENV{
   set(CMAKE_${GPU_LANGUAGE}_ARCHITECTURES ${default_architectures} CACHE STRING "GPU architectures"
     FORCE)
 endif()
-set(CMAKE_${GPU_LANGUAGE}_STANDARD 17)
+set(CMAKE_${GPU_LANGUAGE}_STANDARD 20) # the newest that nvcc and ROCm 5's clang have
 set(CMAKE_${GPU_LANGUAGE}_VISIBILITY_PRESET hidden)
 enable_language(${GPU_LANGUAGE})
 if(ENABLE_HIP)

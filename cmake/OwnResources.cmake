@@ -18,6 +18,17 @@ elseif(ENABLE_CUDA)
   set(records ${gpu_objects})
   set(suffix .resources)
 endif()
-add_custom_command(OUTPUT embedded_resources.c DEPENDS ${records} cmake/EmbedResources.cmake VERBATIM
-  COMMAND ${CMAKE_COMMAND} "-DRECORDS=${records}" -DSUFFIX=${suffix} -DOUTPUT=embedded_resources.c
-    -P ${CMAKE_CURRENT_LIST_DIR}/EmbedResources.cmake)
+if(GPU_LANGUAGE)
+  add_custom_command(OUTPUT embedded_resources.txt DEPENDS ${records} COMMAND_EXPAND_LISTS VERBATIM
+    COMMAND ${CMAKE_COMMAND} -E cat "$<LIST:TRANSFORM,${records},APPEND,${suffix}>"
+      > embedded_resources.txt)
+else()
+  file(CONFIGURE OUTPUT embedded_resources.txt CONTENT "")
+endif()
+file(CONFIGURE OUTPUT embedded_resources.c CONTENT [[
+const char embedded_resources[] = {
+#embed "embedded_resources.txt" suffix(,)
+  '\n', 0};
+]])
+set_source_files_properties(${PROJECT_BINARY_DIR}/embedded_resources.c PROPERTIES
+  OBJECT_DEPENDS ${PROJECT_BINARY_DIR}/embedded_resources.txt)

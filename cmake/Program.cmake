@@ -65,7 +65,7 @@ target_link_libraries(program_libraries INTERFACE MPI::MPI_C OpenMP::OpenMP_C Pk
 
 add_library(program_objects OBJECT ${PROGRAM_SOURCES})
 target_link_libraries(program_objects PUBLIC program_libraries)
-add_executable(sw4ck ${KERNEL_OBJECTS} embedded_resources.c)
+add_executable(sw4ck ${KERNEL_OBJECTS} ${PROJECT_BINARY_DIR}/embedded_resources.c)
 target_link_libraries(sw4ck PRIVATE program_objects)
 # C++ for its runtime, which turns other people's kernel names into readable ones.
 set_target_properties(sw4ck PROPERTIES LINKER_LANGUAGE ${LINK_LANGUAGE})

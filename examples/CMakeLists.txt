@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(example C)
 
 find_package(sw4ck 1 REQUIRED)

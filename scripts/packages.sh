@@ -1,9 +1,10 @@
 # shellcheck shell=bash
 # Sourced by the other scripts: the Debian and Ubuntu packages that each job needs.
+# GCC 16 and CMake 4.4 are newer than Debian's, and must be on PATH already.
 
 # shellcheck disable=SC2034
 {
-  build_packages=(build-essential cmake pkg-config libopenmpi-dev openmpi-bin libinih-dev libjansson-dev)
+  build_packages=(build-essential pkg-config libopenmpi-dev openmpi-bin libinih-dev libjansson-dev)
   test_packages=(libcmocka-dev python3-pytest python3-matplotlib python3-vtk9 git)
 }
 

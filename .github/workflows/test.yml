@@ -5,7 +5,8 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    container: debian:12 # as root, so that the script can install what it needs
+    container: gcc:16 # Debian, as root, so that the scripts can install what they need
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
+      - run: apt-get update && apt-get install -y pipx && pipx install --global 'cmake==4.4.*'
       - run: scripts/test.sh

@@ -24,13 +24,14 @@ class Sw4ck(CMakePackage, CudaPackage, ROCmPackage):
 
     depends_on("c", type="build")
     depends_on("cxx", type="build")
-    depends_on("cmake@3.21:", type="build")
+    depends_on("cmake@4.4:", type="build")
     depends_on("pkgconfig", type="build", when="+mpi")
     depends_on("mpi", when="+mpi")
     depends_on("libinih", when="+mpi")
     depends_on("jansson", when="+mpi")
     depends_on("hip@5.2:", when="+rocm")
 
+    conflicts("%gcc@:15", msg="sw4ck needs GCC 16")
     conflicts("+cuda", when="+rocm", msg="Choose one of CUDA and ROCm")
     conflicts("cuda_arch=none", when="+cuda", msg="Name a cuda_arch")
 

@@ -23,7 +23,7 @@ static void remove_tree(int parent, const char *name) {
   if (unlinkat(parent, name, 0) == 0) return;
   int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
   if (folder < 0) return;
-  _Alignas(struct dirent64) char entries[4096];
+  alignas(struct dirent64) char entries[4096];
   for (ssize_t size; (size = getdents64(folder, entries, sizeof entries)) > 0;)
     for (ssize_t at = 0; at < size;) {
       const struct dirent64 *entry = (const struct dirent64 *)(entries + at);

@@ -37,9 +37,9 @@ void *allocate(size_t count, size_t size) {
 }
 
 void *reallocate(void *memory, size_t bytes) {
-  memory = realloc(memory, bytes);
-  if (!memory) abandon("out of memory");
-  return memory;
+  void *moved = realloc(memory, bytes);
+  if (!moved) abandon("out of memory");
+  return moved;
 }
 
 void *append_item(void **items, int *count, size_t size) {

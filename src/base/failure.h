@@ -3,7 +3,6 @@
 #pragma once
 
 #include "base/portable.h"
-#include <stdbool.h>
 #include <stddef.h>
 
 // The first three are exit codes. A job too large for the machine ends as MACHINE_FAILED.
@@ -34,6 +33,6 @@ C_LINKAGE void *reallocate(void *memory, size_t bytes) __attribute__((returns_no
 
 // The new last item of a list {items, count}, which starts as zeros and doubles its room when full.
 #define APPEND(list)                                                                               \
-  (*(__typeof__((list)->items))append_item((void **)&(list)->items, &(list)->count,                \
-                                           sizeof *(list)->items))
+  (*(typeof((list)->items))append_item((void **)&(list)->items, &(list)->count,                    \
+                                       sizeof *(list)->items))
 C_LINKAGE void *append_item(void **items, int *count, size_t size) __attribute__((returns_nonnull));

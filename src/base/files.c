@@ -18,7 +18,7 @@ char *read_text(const char *path, int megabytes) {
   }
   char *text = NULL;
   size_t size = 0;
-  for (size_t piece = 4096; !failure.code && !feof(file); piece *= 2) {
+  for (size_t piece = 4096; !failure.code && !feof(file) && !ferror(file); piece *= 2) {
     size_t limit = (size_t)megabytes << 20,
            wanted = size + piece > limit ? limit + 1 - size : piece;
     text = reallocate(text, size + wanted + 1);
@@ -53,7 +53,8 @@ static FILE *open_descriptor(int descriptor) {
   if (descriptor == STDOUT_FILENO) return stdout;
   int flags = fcntl(descriptor, F_GETFL);
   errno = EBADF;
-  return flags < 0 || (flags & O_ACCMODE) == O_RDONLY ? NULL : fdopen(dup(descriptor), "w");
+  int copy = flags < 0 || (flags & O_ACCMODE) == O_RDONLY ? -1 : dup(descriptor);
+  return copy < 0 ? NULL : fdopen(copy, "w");
 }
 
 static FILE *open_replacement(Output *output, const char *path) {

@@ -5,8 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BRACED(...)                                                                                \
-  { __VA_ARGS__ }
+#define BRACED(...) {__VA_ARGS__}
 #define AS_ENTRY(section, name, type, fallback, allowed, scope, effect, help)                      \
   {#section "." #name, type, scope,         effect, offsetof(Settings, section##_##name),          \
    fallback,           help, BRACED allowed},

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/portable.h"
-#include <stdbool.h>
 
 // Both are target IDs, such as gfx90a:xnack-, gfx9-4-generic or sm_80. A feature that only one of
 // them names is no obstacle.

@@ -1,8 +1,6 @@
 // Shares a node's processors among its ranks.
 #pragma once
 
-#include <stdbool.h>
-
 typedef struct {
   int threads;
   bool shares_cores;    // with its own other threads, or with other ranks

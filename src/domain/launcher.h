@@ -1,8 +1,6 @@
 // What srun, mpirun or flux say about this task, read from the environment.
 #pragma once
 
-#include <stdbool.h>
-
 // This task's number; 0 without a launcher. It decides who prints while MPI is not running.
 int launched_rank(void);
 

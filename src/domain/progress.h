@@ -1,8 +1,6 @@
 // A line that counts and estimates the time left, on rank 0, if standard error is a terminal.
 #pragma once
 
-#include <stdbool.h>
-
 typedef struct {
   const char *unit;
   int total;

@@ -1,7 +1,6 @@
 // The job's ranks and what they do together. Every rank must make the same calls in the same order.
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {

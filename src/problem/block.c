@@ -106,7 +106,8 @@ void allocate_block(Block *block, const Recipe *recipe) {
   block->spare = lay_out_fields(
       op, block->memory + SLACK + offset_of(op, device->is_gpu ? REACH : 0, REACH, GHOST_PLANES));
   if (device->is_gpu) align_targets(block);
-  op->sy = block->memory + block->bytes / sizeof(double) - SLACK - op->ny;
+  size_t values = block->bytes / sizeof(double);
+  op->sy = block->memory + values - SLACK - op->ny;
   op->sx = op->sy - SLACK - op->row;
   op->sz = op->sx - SLACK - op->nz;
 }

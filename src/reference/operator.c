@@ -1,7 +1,6 @@
 #include "reference/operator.h"
 #include "reference/algebra.h"
 #include <math.h>
-#include <stdbool.h>
 
 // Calls would take most of the time.
 #define INLINED static inline __attribute__((always_inline))

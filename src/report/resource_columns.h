@@ -3,7 +3,6 @@
 
 #include "base/json.h"
 #include "report/table.h"
-#include <stdbool.h>
 #include <string.h>
 
 // clang-format off

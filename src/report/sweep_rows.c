@@ -29,9 +29,9 @@ static void add_resources(json_t *row, const json_t *report) {
 void add_result(json_t *row, const json_t *report, const Failure *ending) {
   const json_t *timing = json_object_get(report, "timing"),
                *passed = json_object_get(json_object_get(report, "verify"), "passed");
-  const char *statuses[] = {
-      json_is_true(passed) ? "ok" : "unchecked", [CHECK_FAILED] = "failed", [BAD_INPUT] = "invalid",
-      [MACHINE_FAILED] = "error", [DOES_NOT_FIT] = "does not fit"};
+  const char *statuses[] = {json_is_true(passed) ? "ok" : "unchecked", [CHECK_FAILED] = "failed",
+                            [BAD_INPUT] = "invalid", [MACHINE_FAILED] = "error",
+                            [DOES_NOT_FIT] = "does not fit"};
   put(row, "status", json_string(statuses[ending->code]));
   put(row, "rank", json_null());
   put(row, "points", json_pack("O?", json_object_get(timing, "points")));

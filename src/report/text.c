@@ -1,7 +1,6 @@
 #include "report/text.h"
 #include "base/json.h"
 #include "report/resource_columns.h"
-#include <stdbool.h>
 #include <string.h>
 
 void print_machine(FILE *file, const json_t *report) {

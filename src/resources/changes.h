@@ -2,7 +2,6 @@
 #pragma once
 
 #include <jansson.h>
-#include <stdbool.h>
 
 // A row for each figure that changed, and for each kernel that only one build has. `*matched` is
 // the number of kernels that both have.

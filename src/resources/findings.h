@@ -3,7 +3,6 @@
 
 #include "base/texts.h"
 #include <jansson.h>
-#include <stdbool.h>
 
 enum { UNKNOWN = -1, ARCH_SIZE = 48 };
 

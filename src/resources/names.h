@@ -1,8 +1,6 @@
 // Kernels' names, as people read and choose them.
 #pragma once
 
-#include <stdbool.h>
-
 // Each is to be freed.
 char *readable_name(const char *symbol);
 char *name_within(const char *name, int columns);

@@ -3,7 +3,6 @@
 
 #include "base/portable.h"
 #include "sw4ck.h"
-#include <stdbool.h>
 #include <stddef.h>
 
 enum { TOP, BOTTOM };

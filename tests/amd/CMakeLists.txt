@@ -10,7 +10,7 @@ foreach(source IN LISTS sources)
   get_filename_component(name ${source} NAME_WE)
   add_custom_command(OUTPUT ${name}.o DEPENDS ${source} ${headers} VERBATIM
     COMMAND ${CMAKE_HIP_COMPILER} ${flags} -I${CMAKE_HIP_COMPILER_ROCM_ROOT}/include
-      -D__HIP_PLATFORM_AMD__ -std=c++17 -O2 -march=native -ffp-contract=off -fno-math-errno -fPIC
+      -D__HIP_PLATFORM_AMD__ -std=c++20 -O2 -march=native -ffp-contract=off -fno-math-errno -fPIC
       -Wall -Wextra -Wno-unused-command-line-argument -c ${source} -o ${name}.o)
   list(APPEND objects ${name}.o)
 endforeach()

@@ -38,7 +38,7 @@ namespace {
       out |= (wide >> 32 & 1) << l;                                                                \
     }                                                                                              \
     w.write_lanes(i.operands[0], as);                                                              \
-    w.write_scalar(i.operands[1], out &w.exec());                                                  \
+    w.write_scalar(i.operands[1], out & w.exec());                                                 \
   }
 
 template <class T, class B = T, class Test> Action vector_comparison(Test test) {

@@ -16,7 +16,7 @@ def stand_in(tmp_path_factory):
     env = {"PKG_CONFIG_PATH": next(folder.rglob("sw4ck-sw4.pc")).parent}
     flags = shlex.split(execute("pkg-config", "--libs", "sw4ck-sw4", env=env).stdout)
     sources = (ROOT / "tests/sw4_stand_in").glob("*.cpp")
-    execute("c++", "-std=c++17", f"-I{ROOT}/src", *sources, "-o", folder / "sw4", *flags)
+    execute("c++", "-std=c++23", f"-I{ROOT}/src", *sources, "-o", folder / "sw4", *flags)
     return folder / "sw4"
 
 

@@ -47,7 +47,7 @@ def test_a_tile_that_cannot_work_stops_the_build(tile, sentence):
     fused = (SOURCE / "kernels/gpu/fused.hip").read_text()
     Path("tile.cpp").write_text(f"{fused}\nKERNEL({tile}, 1, )\n")
     includes = [f"-I{folder}" for folder in (SOURCE, ROOT / "tests/emulator")]
-    command = "c++", "-std=c++17", "-fsyntax-only", *includes, "tile.cpp"
+    command = "c++", "-std=c++23", "-fsyntax-only", *includes, "tile.cpp"
     assert sentence in execute(*command, code=1).stderr
 
 

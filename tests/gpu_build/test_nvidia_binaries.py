@@ -9,10 +9,11 @@ from running import CACHE, DATA, execute, report
 NVCC = CACHE.get("CMAKE_CUDA_COMPILER")
 pytestmark = pytest.mark.skipif(not NVCC, reason="this is not a CUDA build")
 SOURCE = DATA / "spilling.hip"
+HOST = [f"-ccbin={path}" for path in [CACHE.get("CMAKE_CUDA_HOST_COMPILER")] if path]
 
 
 def nvcc(output, *flags):
-    command = NVCC, "-x", "cu", "-lineinfo", "-Xptxas=-v", *flags, SOURCE, "-o", output
+    command = NVCC, *HOST, "-x", "cu", "-lineinfo", "-Xptxas=-v", *flags, SOURCE, "-o", output
     Path("log").write_text(execute(*command).stderr)
 
 

@@ -161,7 +161,7 @@ void make_stored_case(Case *c) {
 
 void assert_stored_points(const Case *c, const char *who) {
   FILE *file = fopen(DATA_FOLDER "/reference-points.tsv", "r");
-  assert_non_null(file);
+  if (!file) abort();
   char line[256];
   int i, j, k, points = 0;
   double lu[3];

@@ -76,10 +76,7 @@ PROBE(copy_vector) {
 
 PROBE(axpy) {
   move_items<EACH>(
-      blockIdx.x, a.n,
-      [&](ptrdiff_t n) {
-        return Pair{a.x[n], a.y[n]};
-      },
+      blockIdx.x, a.n, [&](ptrdiff_t n) { return Pair{a.x[n], a.y[n]}; },
       [&](ptrdiff_t n, Pair v) { a.y[n] = fma(ALPHA, v.x, v.y); });
 }
 
@@ -101,10 +98,7 @@ PROBE(dgemv) {
   UNROLL
   for (int block = 0; block * THREADS * EACH < COLUMNS; block++)
     move_items<EACH>(
-        block, COLUMNS,
-        [&](ptrdiff_t n) {
-          return Pair{row[n], a.x[n]};
-        },
+        block, COLUMNS, [&](ptrdiff_t n) { return Pair{row[n], a.x[n]}; },
         [&](ptrdiff_t, Pair v) { sum = fma(v.x, v.y, sum); });
   sum = reduce_block(sum, [](double p, double q) { return p + q; });
   if (threadIdx.x == 0) a.y[blockIdx.x] = ALPHA * sum;

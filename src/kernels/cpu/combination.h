@@ -4,7 +4,6 @@
 
 #include "stencil/combination.h"
 #include "stencil/real.h"
-#include <stdbool.h>
 #include <stdint.h>
 #ifdef __x86_64__
 #include <immintrin.h>

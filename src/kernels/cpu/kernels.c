@@ -6,7 +6,7 @@
 #include "kernels/cpu/loops.h"
 #include "kernels/cpu/window.h"
 
-_Static_assert(sizeof(double) * WORK_SPACE <= CPU_WORK_SPACE_BYTES, "the stated size is too small");
+static_assert(sizeof(double) * WORK_SPACE <= CPU_WORK_SPACE_BYTES, "the stated size is too small");
 
 static const char *obstacle(const Operands *op) {
   (void)op;
@@ -30,22 +30,26 @@ static const char *window_obstacle(const Operands *op) {
   .stage_count = 1, .stages = {{name, ALL_PLANES, ALL_COMPONENTS, launch}}
 
 #define FUSED(geometry, suffix, launch, ...)                                                       \
-  {                                                                                                \
-    .variant = "fused", OF_THIS_WIDTH(geometry), .obstacle = obstacle, .takes_parts = true,        \
-    ONE_STAGE(NAMED("fused", suffix), launch), __VA_ARGS__                                         \
-  }
+  {.variant = "fused",                                                                             \
+   OF_THIS_WIDTH(geometry),                                                                        \
+   .obstacle = obstacle,                                                                           \
+   .takes_parts = true,                                                                            \
+   ONE_STAGE(NAMED("fused", suffix), launch),                                                      \
+   __VA_ARGS__}
 #define CLASSIC_STAGE(name, planes, component, geometry, suffix)                                   \
   {NAMED("classic_" #name, suffix), planes, component, classic_##name##_##geometry},
 #define CLASSIC(geometry, suffix, ...)                                                             \
-  {                                                                                                \
-    .variant = "classic", OF_THIS_WIDTH(geometry), .obstacle = obstacle, .stage_count = 5,         \
-    .stages = {CLASSIC_STAGES(CLASSIC_STAGE, geometry, suffix)}, __VA_ARGS__                       \
-  }
+  {.variant = "classic",                                                                           \
+   OF_THIS_WIDTH(geometry),                                                                        \
+   .obstacle = obstacle,                                                                           \
+   .stage_count = 5,                                                                               \
+   .stages = {CLASSIC_STAGES(CLASSIC_STAGE, geometry, suffix)},                                    \
+   __VA_ARGS__}
 #define WINDOW(geometry, suffix)                                                                   \
-  {                                                                                                \
-    .variant = WINDOW_VARIANT, OF_THIS_WIDTH(geometry), .obstacle = window_obstacle,               \
-    ONE_STAGE(NAMED("window", suffix), apply_window)                                               \
-  }
+  {.variant = WINDOW_VARIANT,                                                                      \
+   OF_THIS_WIDTH(geometry),                                                                        \
+   .obstacle = window_obstacle,                                                                    \
+   ONE_STAGE(NAMED("window", suffix), apply_window)}
 
 KERNEL_LIST(JOINED(cpu_, INSTRUCTIONS)) {
   static const Kernel list[] = {

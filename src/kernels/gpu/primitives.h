@@ -129,7 +129,7 @@ template <class Value> DEVICE const Value &uncopied(const Value &argument) {
 #ifdef __HIP_DEVICE_COMPILE__
   return *(const Value *)(const void *)__builtin_amdgcn_kernarg_segment_ptr();
 #else
-  return argument;
+  return argument; // NOLINT(bugprone-return-const-ref-from-parameter): it outlives the kernel
 #endif
 }
 

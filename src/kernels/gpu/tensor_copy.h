@@ -72,8 +72,7 @@ inline bool has_tensor_copy(const hipFuncAttributes &kernel) { return kernel.ptx
 
 DEVICE void init_arrivals(Arrivals *arrivals) {
   HOPPER_ASM("mbarrier.init.shared.b64 [%0], 1; fence.proxy.async.shared::cta;" ::"r"(
-                 shared_address(arrivals))
-             : "memory");
+      shared_address(arrivals)) : "memory");
 }
 
 DEVICE bool leads_warp() {
@@ -85,21 +84,18 @@ DEVICE bool leads_warp() {
 DEVICE void request_box(void *to, const TensorMap *map, int i, int j, int k, Arrivals *arrivals) {
   HOPPER_ASM("cp.async.bulk.tensor.4d." BOX_SPACE ".global.mbarrier::complete_tx::bytes"
              " [%0], [%1, {%2, %3, %4, 0}], [%5];" ::"r"(shared_address(to)),
-             "l"(map), "r"(i), "r"(j), "r"(k), "r"(shared_address(arrivals))
-             : "memory");
+             "l"(map), "r"(i), "r"(j), "r"(k), "r"(shared_address(arrivals)) : "memory");
 }
 
 DEVICE void announce_bytes(Arrivals *arrivals, int bytes) {
   HOPPER_ASM("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(shared_address(arrivals)),
-             "r"(bytes)
-             : "memory");
+             "r"(bytes) : "memory");
 }
 
 DEVICE void await_boxes(Arrivals *arrivals, int round) {
   HOPPER_ASM(
       "{.reg .pred p; again: mbarrier.try_wait.parity.shared.b64 p, [%0], %1; @!p bra again;}" ::
           "r"(shared_address(arrivals)),
-      "r"(round & 1)
-      : "memory");
+      "r"(round & 1) : "memory");
 }
 #endif

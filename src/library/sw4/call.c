@@ -54,8 +54,8 @@ __attribute__((constructor)) static void read_environment(void) {
 
 double *sw4ck_kept_space(KeptSpace space, size_t bytes) {
   enum { LINE = 64 };
-  static _Thread_local double *memory[KEPT_SPACES];
-  static _Thread_local size_t room[KEPT_SPACES];
+  static thread_local double *memory[KEPT_SPACES];
+  static thread_local size_t room[KEPT_SPACES];
   if (bytes > room[space]) {
     free(memory[space]);
     room[space] = (bytes + LINE - 1) / LINE * LINE;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "sw4ck.h"
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef enum {

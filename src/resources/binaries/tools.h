@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/texts.h"
-#include <stdbool.h>
 #include <stdio.h>
 
 // A new path in that folder; to be freed.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <jansson.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { FIRST_AGPR = 256, REGISTER_WORDS = 8, NO_TARGET = -1 };
