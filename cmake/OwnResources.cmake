@@ -1,34 +1,23 @@
 # Makes embedded_resources.c, from which the program knows its own kernels' registers and spills.
 
-set(records "")
-if(ENABLE_HIP)
+set(records ${PROJECT_BINARY_DIR}/own_resources.json)
+if(GPU_LANGUAGE)
   # The figures are read from linked code, since with -fgpu-rdc objects have none.
   add_library(linked_gpu_code MODULE ${gpu_objects})
-  set_target_properties(linked_gpu_code PROPERTIES LINKER_LANGUAGE HIP)
+  set_target_properties(linked_gpu_code PROPERTIES LINKER_LANGUAGE ${GPU_LANGUAGE})
   add_library(program_parts STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:program_objects>)
   add_executable(tabulate cmake/tabulate.c)
   target_link_libraries(tabulate PRIVATE program_parts PkgConfig::PLUMBING stdc++ m)
-  set(records ${PROJECT_BINARY_DIR}/own_resources.json)
   add_custom_command(OUTPUT ${records} DEPENDS tabulate linked_gpu_code VERBATIM
     COMMAND ${CMAKE_COMMAND} -E env SW4CK_TOOLS=${LLVM_TOOLS} $<TARGET_FILE:tabulate>
       $<TARGET_FILE:linked_gpu_code> ${records})
-  set(suffix "")
-elseif(ENABLE_CUDA)
-  # Only ptxas counts spills; record-resources.sh keeps what it says beside each object.
-  set(records ${gpu_objects})
-  set(suffix .resources)
-endif()
-if(GPU_LANGUAGE)
-  add_custom_command(OUTPUT embedded_resources.txt DEPENDS ${records} COMMAND_EXPAND_LISTS VERBATIM
-    COMMAND ${CMAKE_COMMAND} -E cat "$<LIST:TRANSFORM,${records},APPEND,${suffix}>"
-      > embedded_resources.txt)
 else()
-  file(CONFIGURE OUTPUT embedded_resources.txt CONTENT "")
+  file(CONFIGURE OUTPUT ${records} CONTENT "")
 endif()
 file(CONFIGURE OUTPUT embedded_resources.c CONTENT [[
 const char embedded_resources[] = {
-#embed "embedded_resources.txt" suffix(,)
+#embed "own_resources.json" suffix(,)
   '\n', 0};
 ]])
 set_source_files_properties(${PROJECT_BINARY_DIR}/embedded_resources.c PROPERTIES
-  OBJECT_DEPENDS ${PROJECT_BINARY_DIR}/embedded_resources.txt)
+  OBJECT_DEPENDS ${records})

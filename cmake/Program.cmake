@@ -3,14 +3,15 @@
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS C)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(PLUMBING IMPORTED_TARGET inih jansson)
+pkg_check_modules(PLUMBING IMPORTED_TARGET inih jansson libelf liblz4 libzstd)
 if(NOT PLUMBING_FOUND)
-  message(FATAL_ERROR "The program needs the libraries inih and Jansson. Install them with one of\n"
-    "  apt-get install libinih-dev libjansson-dev\n"
-    "  dnf install inih-devel jansson-devel\n"
-    "  spack install libinih jansson\n"
+  message(FATAL_ERROR "The program needs inih, Jansson, libelf, LZ4 and Zstandard. Install them "
+    "with one of\n"
+    "  apt-get install libinih-dev libjansson-dev libelf-dev liblz4-dev libzstd-dev\n"
+    "  dnf install inih-devel jansson-devel elfutils-libelf-devel lz4-devel libzstd-devel\n"
+    "  spack install libinih jansson elfutils lz4 zstd\n"
     "and, if they are not in a system folder, name theirs in CMAKE_PREFIX_PATH. "
-    "-DENABLE_PROGRAM=OFF builds the library alone, which needs neither.")
+    "-DENABLE_PROGRAM=OFF builds the library alone, which needs none of them.")
 endif()
 
 function(c_string variable text)

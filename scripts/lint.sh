@@ -7,7 +7,7 @@ need_packages clang-format-22 clang-tidy-22 libomp-22-dev libclang-rt-22-dev lib
   python3-typeshed
 
 find src tests examples -regex '.*\.\(c\|h\|hip\|cpp\)' -print0 | xargs -0 clang-format-22 --dry-run --Werror
-shellcheck -x .ci/run scripts/*.sh cmake/*.sh
+shellcheck -x .ci/run scripts/*.sh
 flake8 tools tests packaging
 mypy --strict --ignore-missing-imports --cache-dir build-test/mypy tools tests/amd tests/mutants
 

@@ -4,7 +4,8 @@
 
 # shellcheck disable=SC2034
 {
-  build_packages=(build-essential pkg-config libopenmpi-dev openmpi-bin libinih-dev libjansson-dev)
+  build_packages=(build-essential pkg-config libopenmpi-dev openmpi-bin libinih-dev libjansson-dev
+    libelf-dev liblz4-dev libzstd-dev)
   test_packages=(libcmocka-dev python3-pytest python3-matplotlib python3-vtk9 git)
 }
 

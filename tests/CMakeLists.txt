@@ -82,6 +82,7 @@ add_executable(fuzz_deck EXCLUDE_FROM_ALL fuzz/fuzz_deck.c ${deck_sources}
   ${SOURCE}/domain/split.c ${SOURCE}/problem/earth.c)
 add_executable(fuzz_resources EXCLUDE_FROM_ALL fuzz/fuzz_resources.c ${resource_sources}
   ${SOURCE}/device/targets.c ${SOURCE}/report/resource_text.c ${SOURCE}/report/table.c
+  ${SOURCE}/report/resource_columns.c ${SOURCE}/report/place_text.c ${SOURCE}/report/side_by_side.c
   emulator/no_resources.c)
 foreach(fuzzer fuzz_deck fuzz_resources)
   target_sources(${fuzzer} PRIVATE ${base_sources} ${KERNEL_OBJECTS})

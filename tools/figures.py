@@ -1,11 +1,12 @@
 """What the plotting tools share."""
 
 import argparse
+import io
 import sys
 from pathlib import Path
 from typing import Any
 
-from reports import BadInput, Report
+from reports import BadInput, Report, write_whole
 
 try:
     import matplotlib.ticker
@@ -37,10 +38,12 @@ def use_log_axes(axes: Any) -> None:
 
 
 def save(figure: Any, path: Path) -> None:
+    drawing = io.BytesIO()
     try:
-        figure.savefig(path)
+        figure.savefig(drawing, format=path.suffix[1:] or "png")
     except ValueError as error:
         raise BadInput(f"{path}: {error}") from error
+    write_whole(path, drawing.getvalue())
 
 
 def put_legend_below(figure: Any, axes: Any, columns: int = 2) -> None:

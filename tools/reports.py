@@ -1,11 +1,13 @@
 """What the tools share: reading sw4ck's JSON reports, and ending with a clear message."""
 
 import json
+import os
 import sys
+import tempfile
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Callable
+from typing import Any, Callable, Iterable
 
 Report = dict[str, Any]
 SCHEMA = 1
@@ -55,6 +57,33 @@ def load_reports(paths: list[Path]) -> dict[str, list[Stored]]:
         kind = next(kind for kind, field in KINDS.items() if field in report)
         files[kind].append(Stored(path, path.stem if stems[path.stem] == 1 else str(path), report))
     return files
+
+
+def spare_inputs(output: Path, inputs: Iterable[Path]) -> None:
+    if output.is_file() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise BadInput(f"{output} is an input, and would be overwritten")
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """A failed write leaves the old file. Links are followed, and a pipe is written through."""
+    if path.exists() and not path.is_file():
+        path.write_bytes(content)
+        return
+    target = path.resolve()
+    if target.exists() and not os.access(target, os.W_OK):
+        raise BadInput(f"cannot write {path}: it is read-only")
+    try:
+        with tempfile.TemporaryDirectory(prefix=".sw4ck-", dir=target.parent) as folder:
+            draft = Path(folder, "draft")
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+    except OSError as error:
+        raise BadInput(f"cannot write {path}: {error.strerror}") from error
 
 
 def print_table(rows: list[list[str]]) -> None:

@@ -29,6 +29,9 @@ class Sw4ck(CMakePackage, CudaPackage, ROCmPackage):
     depends_on("mpi", when="+mpi")
     depends_on("libinih", when="+mpi")
     depends_on("jansson", when="+mpi")
+    depends_on("elfutils", when="+mpi")
+    depends_on("lz4", when="+mpi")
+    depends_on("zstd", when="+mpi")
     depends_on("hip@5.2:", when="+rocm")
 
     conflicts("%gcc@:15", msg="sw4ck needs GCC 16")

@@ -69,3 +69,15 @@ bool same_file(const char *a, const char *b) {
   Path first, second;
   return identify_file(a, first) && identify_file(b, second) && strcmp(first, second) == 0;
 }
+
+static bool find_pipe(const char *path, struct stat *status) {
+  return (strcmp(path, "-") == 0 ? fstat(STDOUT_FILENO, status) : stat(path, status)) == 0 &&
+         (S_ISFIFO(status->st_mode) || S_ISSOCK(status->st_mode));
+}
+
+bool same_destination(const char *a, const char *b) {
+  struct stat first, second;
+  return same_file(a, b) || (descriptor_of(a) >= 0 && descriptor_of(a) == descriptor_of(b)) ||
+         (find_pipe(a, &first) && find_pipe(b, &second) && first.st_dev == second.st_dev &&
+          first.st_ino == second.st_ino);
+}

@@ -20,3 +20,6 @@ bool is_stream(const char *path);
 // device, where nothing is overwritten.
 bool identify_file(const char *path, Path identity);
 bool same_file(const char *a, const char *b);
+
+// Whether what is written to the two would be mixed or lost: they are one file, pipe or socket.
+bool same_destination(const char *a, const char *b);

@@ -13,3 +13,4 @@ json_t *devices_command(const Options *options);
 void print_devices(FILE *file, const json_t *report);
 
 json_t *resources_command(const Options *options);
+void show_resources(const Options *options, const json_t *report, bool has_standard_output);

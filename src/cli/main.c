@@ -8,7 +8,6 @@
 #include "domain/launcher.h"
 #include "domain/ranks.h"
 #include "report/build.h"
-#include "report/resource_text.h"
 #include "report/sweep_rows.h"
 #include "report/text.h"
 
@@ -34,14 +33,14 @@ static const Command commands[] = {
      .print = print_sweep,
      .table = "rows"},
     {.name = "resources",
-     .arguments = "[FILE...] [--kernel PATTERN] [--where] [--check] [--baseline FILE] [--warn] "
-                  "[--json FILE] [--csv FILE]",
+     .arguments = "[FILE...] [--kernel PATTERN] [--arch NAME] [--where] [--annotate] [--table] "
+                  "[--all] [--check] [--baseline FILE] [--gate LIST] [--warn] [--json FILE] "
+                  "[--csv FILE]",
      .help = "registers and spills: this program's, or those of any binary, log or report",
-     .accepts = "wjckbWC",
+     .accepts = "wjckbWCagtnA",
      .most_files = INT_MAX,
      .work = resources_command,
-     .print = print_resources,
-     .warn = warn_of_spills,
+     .show = show_resources,
      .table = "resources"},
     {.name = "probe",
      .arguments = "[--set ...] [--json FILE] [--csv FILE]",

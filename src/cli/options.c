@@ -7,13 +7,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct option long_options[] = {
-    {"set", required_argument, NULL, 's'},      {"vary", required_argument, NULL, 'v'},
-    {"json", required_argument, NULL, 'j'},     {"csv", required_argument, NULL, 'c'},
-    {"warn", no_argument, NULL, 'w'},           {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'V'},        {"kernel", required_argument, NULL, 'k'},
-    {"baseline", required_argument, NULL, 'b'}, {"where", no_argument, NULL, 'W'},
-    {"check", no_argument, NULL, 'C'},          {0}};
+static const struct option long_options[] = {{"set", required_argument, NULL, 's'},
+                                             {"vary", required_argument, NULL, 'v'},
+                                             {"json", required_argument, NULL, 'j'},
+                                             {"csv", required_argument, NULL, 'c'},
+                                             {"warn", no_argument, NULL, 'w'},
+                                             {"help", no_argument, NULL, 'h'},
+                                             {"version", no_argument, NULL, 'V'},
+                                             {"kernel", required_argument, NULL, 'k'},
+                                             {"baseline", required_argument, NULL, 'b'},
+                                             {"where", no_argument, NULL, 'W'},
+                                             {"check", no_argument, NULL, 'C'},
+                                             {"arch", required_argument, NULL, 'a'},
+                                             {"gate", required_argument, NULL, 'g'},
+                                             {"table", no_argument, NULL, 't'},
+                                             {"annotate", no_argument, NULL, 'n'},
+                                             {"all", no_argument, NULL, 'A'},
+                                             {0}};
 
 static void append(Words *words, const char *word) { words->items[words->count++] = word; }
 
@@ -58,6 +68,11 @@ bool parse_options(Options *options, const Command *commands, int argc, char **a
     case 'b': options->baseline = optarg; break;
     case 'W': options->where = true; break;
     case 'C': options->check = true; break;
+    case 'a': options->arch = optarg; break;
+    case 'g': options->gate = optarg; break;
+    case 't': options->table = true; break;
+    case 'n': options->annotate = true; break;
+    case 'A': options->all = true; break;
     case 'h': options->help = true; break;
     case 'V': options->version = true; break;
     case ':': return fail(BAD_INPUT, "%s needs a value", argv[optind - 1]);
@@ -90,10 +105,15 @@ void print_help(FILE *file, const Command *commands) {
         "  --csv FILE                  write a table as CSV; with -, print that alone\n"
         "  --warn                      print only a warning for each kernel that spills\n"
         "  --kernel PATTERN            list only the kernels whose names match\n"
+        "  --arch NAME                 list only the kernels of one architecture\n"
+        "  --all                       list this program's helper kernels too\n"
+        "  --table                     print one row a kernel and one column a file\n"
+        "  --annotate                  print the source, with registers and spills in its margin\n"
         "  --where                     show where spills are, and where most registers are live\n"
         "  --check                     exit with 1 if a kernel spills or uses scratch\n"
         "  --baseline FILE             show what changed since FILE; exit with 1 if a kernel got "
         "worse\n"
+        "  --gate LIST                 what those two judge, of spills, scratch and occupancy\n"
         "  --help, --version\n"
         "\nExit codes: 0 done and verified, 1 a check failed, 2 bad command line or deck, 3 the "
         "machine failed.\n"

@@ -18,15 +18,16 @@ typedef struct {
   bool uses_mpi;
   json_t *(*work)(const Options *options); // the report, or NULL
   void (*print)(FILE *file, const json_t *report);
-  void (*warn)(FILE *file, const json_t *report); // prints in its place under --warn
-  const char *table;                              // the report's array that --csv writes
+  // In the place of `print`, where options shape the text.
+  void (*show)(const Options *options, const json_t *report, bool has_standard_output);
+  const char *table; // the report's array that --csv writes
 } Command;
 
 struct Options {
   const Command *command;
   Words files, sets, varies;
-  const char *json, *csv, *kernel, *baseline;
-  bool warn, where, check, help, version;
+  const char *json, *csv, *kernel, *arch, *baseline, *gate;
+  bool warn, where, annotate, table, all, check, help, version;
 };
 
 // commands[0] is the one that needs no name.

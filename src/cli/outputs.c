@@ -9,8 +9,7 @@ static bool is_dash(const char *path) { return path && strcmp(path, "-") == 0; }
 
 bool check_report_files(const Options *options) {
   const char *outputs[] = {options->json, options->csv};
-  if (options->json && options->csv &&
-      (same_file(options->json, options->csv) || (is_dash(options->json) && is_dash(options->csv))))
+  if (options->json && options->csv && same_destination(options->json, options->csv))
     return fail(BAD_INPUT, "--json and --csv both name %s", options->csv);
   for (int n = 0; n < COUNT_OF(outputs); n++) {
     if (!outputs[n]) continue;
@@ -74,9 +73,10 @@ void write_report(const Options *options, const json_t *report) {
   const json_t *notes = json_object_get(report, "notes");
   for (size_t n = 0; n < json_array_size(notes); n++)
     fprintf(stderr, "sw4ck: note: %s\n", json_string_value(json_array_get(notes, n)));
-  if (options->warn)
-    options->command->warn(stderr, report);
-  else if (!is_dash(options->json) && !is_dash(options->csv))
+  bool has_standard_output = !is_dash(options->json) && !is_dash(options->csv);
+  if (options->command->show)
+    options->command->show(options, report, has_standard_output);
+  else if (has_standard_output)
     options->command->print(stdout, report);
   write_outputs(options, report, true);
 }

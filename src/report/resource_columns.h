@@ -14,16 +14,16 @@
 #define OCCUPANCY_COLUMNS {"shared_bytes", "shared\nbytes", 0}, {"occupancy", "wavefronts\nper SIMD", -1}
 // clang-format on
 
+enum { PAGE_COLUMNS = 120 };
+
 // A copy of the rows for those columns: AMD counts spills in stores, and NVIDIA in bytes.
-static inline json_t *with_spills_by_unit(const json_t *rows) {
-  json_t *copies = json_array(), *row;
-  size_t n;
-  json_array_foreach(rows, n, row) {
-    json_t *copy = json_copy(row);
-    bool in_bytes = strcmp(text_in(row, "spill_unit"), "bytes") == 0;
-    json_object_set(copy, in_bytes ? "spilled_bytes" : "spill_stores",
-                    json_object_get(row, "spills"));
-    json_array_append_new(copies, copy);
-  }
-  return copies;
-}
+json_t *with_spills_by_unit(const json_t *rows);
+
+// Prints such rows, with each "kernel" cut to the room that the other columns leave.
+void print_named(FILE *file, const json_t *rows, const Column *columns);
+
+// Whether two rows of any array are about one kernel of one file.
+bool is_of_same_kernel(const json_t *a, const json_t *b);
+
+// A line that names the kernel, its architecture and, if `with_file`, its file.
+void print_kernel_heading(FILE *file, const json_t *row, bool with_file);

@@ -4,5 +4,6 @@
 #include <jansson.h>
 #include <stdio.h>
 
-void print_resources(FILE *file, const json_t *report);
+// Helpers are this program's kernels that are not the stencil's. One that spills is never hidden.
+void print_resources(FILE *file, const json_t *report, bool hides_helpers);
 void warn_of_spills(FILE *file, const json_t *report);

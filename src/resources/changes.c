@@ -1,42 +1,25 @@
 #include "resources/changes.h"
 #include "base/json.h"
 #include "resources/findings.h"
-#include <stdlib.h>
-#include <string.h>
+#include "resources/pairing.h"
 
 bool row_spills(const json_t *row) {
   return number_in(row, "spills") > 0 || number_in(row, "sgpr_spills") > 0 ||
          number_in(row, "agpr_spills") > 0;
 }
 
-bool spills_or_uses_scratch(const json_t *row) {
-  return row_spills(row) || number_in(row, "scratch_bytes") > 0;
+static bool has_dynamic_stack(const json_t *row) {
+  return json_is_true(json_object_get(row, "dynamic_stack"));
 }
 
-// Features such as :xnack- do not make another architecture.
-static char *key_of(const json_t *row, bool with_arch) {
-  const char *arch = with_arch ? text_in(row, "arch") : "";
-  return new_text("%.*s %s", (int)strcspn(arch, ":"), arch, text_in(row, "kernel"));
+bool uses_scratch(const json_t *row) {
+  return number_in(row, "scratch_bytes") > 0 || has_dynamic_stack(row);
 }
 
-// Each key's rows, last first, so that kernels of one name pair up in order.
-static json_t *index_of(const json_t *rows, bool with_arch) {
-  json_t *index = json_object();
-  for (size_t n = json_array_size(rows); n-- > 0;) {
-    char *key = key_of(json_array_get(rows, n), with_arch);
-    if (!json_object_get(index, key)) put(index, key, json_array());
-    json_array_append(json_object_get(index, key), json_array_get(rows, n));
-    free(key);
-  }
-  return index;
-}
+bool spills_or_uses_scratch(const json_t *row) { return row_spills(row) || uses_scratch(row); }
 
-static bool all_name_their_arch(const json_t *rows) {
-  for (size_t n = 0; n < json_array_size(rows); n++) {
-    const json_t *row = json_array_get(rows, n);
-    if (!*text_in(row, "arch") && !json_is_true(json_object_get(row, "is_function"))) return false;
-  }
-  return true;
+bool know_same_launch(const json_t *before, const json_t *after) {
+  return !*text_in(before, "variant") == !*text_in(after, "variant");
 }
 
 static void add_change(json_t *changes, const json_t *row, const char *figure, json_t *before,
@@ -60,46 +43,37 @@ static void compare_figure(json_t *changes, const json_t *before, const json_t *
 
 // Sources know more or less of a launch, so occupancy counts only where a cause of it changed too.
 static void compare_rows(json_t *changes, const json_t *before, const json_t *after) {
-  bool know_same_launch = !*text_in(before, "variant") == !*text_in(after, "variant");
+  bool is_same_launch = know_same_launch(before, after);
   size_t first = json_array_size(changes);
   for (Figure f = 0; f < REPORTED_FIGURES; f++) {
     bool is_spill = f == SPILLS || f == SGPR_SPILLS || f == AGPR_SPILLS || f == SCRATCH_BYTES;
-    if (f != SHARED_BYTES || know_same_launch)
+    if (f != SHARED_BYTES || is_same_launch)
       compare_figure(changes, before, after, figure_fields[f],
                      is_spill && growth_of(before, after, figure_fields[f]) > 0);
   }
-
-  if (know_same_launch && json_array_size(changes) > first)
+  if (is_same_launch) compare_figure(changes, before, after, "block_threads", false);
+  bool bound_came_or_went =
+      !isnan(number_in(before, "code_bytes") + number_in(after, "code_bytes")) &&
+      isnan(growth_of(before, after, "block_threads"));
+  if (is_same_launch && (json_array_size(changes) > first || bound_came_or_went))
     compare_figure(changes, before, after, "occupancy", growth_of(before, after, "occupancy") < 0);
+  if (has_dynamic_stack(before) != has_dynamic_stack(after))
+    add_change(changes, after, "dynamic_stack", json_object_get(before, "dynamic_stack"),
+               json_object_get(after, "dynamic_stack"), has_dynamic_stack(after));
 }
 
-json_t *changes_between(const json_t *baseline, const json_t *rows, int *matched) {
-  bool with_arch = all_name_their_arch(baseline) && all_name_their_arch(rows);
-  json_t *changes = json_array(), *index = index_of(baseline, with_arch), *row, *unmatched;
-  json_t *baseline_archs = json_object();
-  size_t n;
-  json_array_foreach(baseline, n, row) put(baseline_archs, text_in(row, "arch"), json_true());
+json_t *changes_in(const json_t *pairs, int *matched) {
+  json_t *changes = json_array();
   *matched = 0;
-  json_array_foreach(rows, n, row) {
-    char *key = key_of(row, with_arch);
-    json_t *candidates = json_object_get(index, key);
-    size_t count = json_array_size(candidates);
-    if (count > 0) {
-      compare_rows(changes, json_array_get(candidates, count - 1), row);
-      json_array_remove(candidates, count - 1);
-      ++*matched;
-    } else {
-      // Or a new name would get a spill past the gate.
-      bool is_comparable = !with_arch || json_object_get(baseline_archs, text_in(row, "arch"));
-      add_change(changes, row, "added", NULL, NULL, is_comparable && spills_or_uses_scratch(row));
-    }
-    free(key);
+  for (size_t n = 0; n < json_array_size(pairs); n++) {
+    const json_t *pair = json_array_get(pairs, n);
+    const json_t *before = side_of(pair, BEFORE), *after = side_of(pair, AFTER);
+    if (before && after)
+      compare_rows(changes, before, after);
+    else
+      add_change(changes, after ? after : before, after ? "added" : "removed", NULL, NULL,
+                 after && spills_or_uses_scratch(after));
+    *matched += before && after;
   }
-  const char *key;
-  json_object_foreach(index, key, unmatched) {
-    json_array_foreach(unmatched, n, row) add_change(changes, row, "removed", NULL, NULL, false);
-  }
-  json_decref(baseline_archs);
-  json_decref(index);
   return changes;
 }

@@ -3,12 +3,13 @@
 #include "base/json.h"
 #include "device/targets.h"
 #include "resources/changes.h"
+#include "resources/occupancy.h"
 #include "resources/readers/text.h"
 #include "resources/rows.h"
 #include <stdlib.h>
 #include <string.h>
 
-// What the build found: a report of its AMD code objects, or the log of ptxas.
+// What the build found: a report of its GPU code.
 extern const char embedded_resources[];
 
 static const Kernel *own_kernel(const char *name) {
@@ -20,11 +21,13 @@ static const Kernel *own_kernel(const char *name) {
   return NULL;
 }
 
-// A compiler sees neither dynamic shared memory nor, on NVIDIA, the size of a block.
+// A compiler sees no dynamic shared memory, and a report keeps no limit on registers.
 static json_t *as_launched(Usage usage, const Kernel *kernel) {
   usage.stored = NULL;
   usage.figures[SHARED_BYTES] += kernel->shape.shared_bytes;
   usage.figures[BLOCK_THREADS] = kernel->shape.threads;
+  if (usage.is_nvidia)
+    usage.figures[REGISTER_LIMIT] = registers_for_blocks(&usage, kernel->shape.min_blocks);
   json_t *row = usage_as_json(&usage);
   put(row, "variant", json_string(kernel->variant));
   put(row, "for_study", json_boolean(kernel->is_for_study));

@@ -46,7 +46,7 @@ static char *path_of_tool(const char *name) {
 }
 
 static const char *source_of(const char *name) {
-  if (strcmp(name, "cuobjdump") == 0 || strcmp(name, "nvdisasm") == 0) return "the CUDA toolkit";
+  if (strcmp(name, "nvdisasm") == 0) return "the CUDA toolkit";
   return strchr(name, '-') ? "ROCm or LLVM" : "binutils";
 }
 
@@ -66,7 +66,6 @@ static void run_into(ToolCall call, const char *const *words, FILE *output, FILE
                                    O_RDONLY, 0);
   posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, fileno(errors), STDERR_FILENO);
-  if (call.folder) posix_spawn_file_actions_addchdir_np(&actions, call.folder);
   char *path = path_of_tool(words[0]), message[256] = "";
   pid_t child;
   int status = 0, error = posix_spawnp(&child, path, &actions, NULL, (char *const *)words, environ);
@@ -94,7 +93,7 @@ FILE *run_tool_with(ToolCall call, const char *const *words) {
   return output;
 }
 
-bool tool_succeeded(FILE *output) { return output && fclose(output) == 0; }
+bool close_checked(FILE *output) { return output && fclose(output) == 0; }
 
 Texts lines_of(FILE *output) {
   Texts lines = {0};
@@ -103,6 +102,6 @@ Texts lines_of(FILE *output) {
   while (output && getline(&line, &room, output) > 0)
     add_text(&lines, "%.*s", (int)strcspn(line, "\n"), line);
   free(line);
-  tool_succeeded(output);
+  close_checked(output);
   return lines;
 }

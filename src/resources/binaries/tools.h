@@ -10,7 +10,6 @@ char *new_scratch_path(void);
 typedef struct {
   const char *subject; // the user's file, for messages
   const char *input;   // the path of standard input, or NULL
-  const char *folder;  // to run in, or NULL
 } ToolCall;
 
 // `words` ends with NULL. Gives the program's output, to be closed; NULL after a failure.
@@ -19,5 +18,5 @@ FILE *run_tool_with(ToolCall call, const char *const *words);
   run_tool_with((ToolCall){.subject = (file)}, (const char *[]){__VA_ARGS__, NULL})
 
 // The same for a program whose output does not matter, or is a list of lines.
-bool tool_succeeded(FILE *output);
+bool close_checked(FILE *output);
 Texts lines_of(FILE *output);

@@ -38,6 +38,12 @@ static bool reads_first_operand(const char *name, const char *operands) {
          after(name, "buffer_atomic") || has(operands, "UNUSED_PRESERVE");
 }
 
+// The vector address is the first operand of a scratch store, and otherwise the second.
+static bool has_vector_address(const char *name, const char *operands) {
+  const char *address = after(name, "scratch_store") ? operands : after_any(operands, ",");
+  return address && !after(skip_blanks(address), "off");
+}
+
 // A spill goes to a fixed address in scratch, and so has no address in a VGPR.
 static void recognise_spill(Instruction *i, const char *name, const char *operands, int written,
                             int read) {
@@ -47,8 +53,8 @@ static void recognise_spill(Instruction *i, const char *name, const char *operan
   bool has_fixed_lane = last && isdigit((unsigned char)*skip_blanks(last + 1));
   i->is_store = has(name, "_store") || has(name, "_write");
   i->spill_register = i->is_store ? written : read;
-  if (is_scratch && (has(operands, "off,") || has(operands, ", off")))
-    i->spill = SCRATCH_SPILL;
+  if (is_scratch)
+    i->spill = has_vector_address(name, operands) ? ARRAY_ACCESS : FIXED_ACCESS;
   else if (i->spill_register == UNKNOWN)
     return;
   else if (after(name, "v_accvgpr_write") || after(name, "v_accvgpr_read"))
@@ -73,7 +79,7 @@ static void decode(Listing *listing, Instruction *i, char *text) {
   recognise_spill(i, name, operands, written, read);
   i->falls_through &= !after(name, "s_branch") && !after(name, "s_endpgm") &&
                       !after(name, "s_setpc") && !after(name, "s_code_end");
-  if (after(name, "s_swappc")) listing->summaries.items[listing->summaries.count - 1].calls = true;
+  if (after(name, "s_swappc")) open_summary(listing)->calls = true;
 }
 
 // RDNA issues two instructions as one, with "::" between them.
@@ -97,6 +103,28 @@ static void read_location(Listing *listing, const char *line) {
   }
 }
 
+// Labels go by their names without the .L that makes them local.
+static void add_named(Listing *listing, void (*add)(Listing *, const char *), const char *name) {
+  if (after(name, ".L")) name += strlen(".L");
+  char *label = new_text("%.*s", (int)strcspn(name, ":-;) \t"), name);
+  add(listing, label);
+  free(label);
+}
+
+static void read_instruction(Listing *listing, const char *text, size_t length) {
+  add_text_as_instruction(listing, listing->routine.count, text, length);
+  Instruction *instruction = &listing->routine.items[listing->routine.count - 1];
+  bool is_marked = has(text + length, "Folded Spill") || has(text + length, "Folded Reload");
+  if (is_marked && (instruction->spill == FIXED_ACCESS || instruction->spill == ARRAY_ACCESS))
+    instruction->spill = SCRATCH_SPILL;
+  // A far jump names its label when it adds to the address, two instructions before it goes.
+  const char *block = strstr(text, "BB");
+  if (after(text, "s_branch") || after(text, "s_cbranch"))
+    add_named(listing, add_jump, skip_blanks(text + strcspn(text, " \t")));
+  else if (block && block < text + length)
+    add_named(listing, add_jump, block);
+}
+
 void read_assembly_line(Listing *listing, const char *arch, const char *line) {
   const char *text = skip_blanks(line), *type = after(text, ".type");
   if (type && has(type, "@function")) {
@@ -106,21 +134,14 @@ void read_assembly_line(Listing *listing, const char *arch, const char *line) {
   if (after(text, ".Lfunc_end")) close_routine(listing, true);
   if (!listing->is_open) return;
   size_t word = strcspn(text, " \t;"), length = strcspn(text, ";");
-  const char *target = strstr(text, "BB");
+  open_summary(listing)->marks_spills |= after(text, "; %bb.") != NULL;
   if (after(text, ".loc")) {
-    if (listing->findings->sites) read_location(listing, text);
+    if (wants_places(listing->findings)) read_location(listing, text);
   } else if (word > 0 && text[word - 1] == ':') {
-    char *label = new_text("%.*s", target ? (int)strcspn(target, ":") : 0, target ? target : "");
-    add_label(listing, label);
-    free(label);
+    add_named(listing, add_label, text);
   } else if (islower((unsigned char)*text) && memchr(text, '_', word) &&
              !memchr(text, '=', length)) {
-    add_text_as_instruction(listing, listing->routine.count, text, length);
-    if (!target || target >= text + length) return;
-    // A far jump names its label when it adds to the address, two instructions before it goes.
-    char *label = new_text("%.*s", (int)strspn(target, "B0123456789_"), target);
-    add_jump(listing, label);
-    free(label);
+    read_instruction(listing, text, length);
   }
 }
 
@@ -130,22 +151,32 @@ static void add_address(Listing *listing, void (*add)(Listing *, const char *), 
   add(listing, label);
 }
 
-void read_disassembly_line(Listing *listing, const char *arch, const char *line) {
-  const char *symbol = isxdigit((unsigned char)*line) ? after_any(line, " <") : NULL;
-  if (symbol) {
-    close_routine(listing, true);
-    // Padding before the first routine goes by the section's name.
-    if (*symbol != '.')
-      open_routine(listing, new_text("%.*s", (int)strcspn(symbol, ">"), symbol), arch);
+// Any other name is a label, or the section's for the padding before the first routine.
+static void read_symbol(Listing *listing, const char *arch, const json_t *functions,
+                        const char *text) {
+  char *symbol = new_text("%.*s", (int)strcspn(text, ">"), text);
+  if (!json_object_get(functions, symbol)) {
+    free(symbol);
+    return;
   }
+  close_routine(listing, true);
+  open_routine(listing, symbol, arch);
+}
+
+void read_disassembly_line(Listing *listing, const char *arch, const json_t *functions,
+                           const char *line) {
+  const char *symbol = isxdigit((unsigned char)*line) ? after_any(line, " <") : NULL;
+  if (symbol) read_symbol(listing, arch, functions, symbol);
   const char *text = skip_blanks(line), *comment = strstr(text, "//");
   if (symbol || !comment || !listing->is_open) return;
-  uint64_t address = strtoull(comment + 2, NULL, 16);
-  if (listing->findings->sites) add_address(listing, add_label, address);
+  char *encoding; // after the address and a colon; a branch has its distance in the low half
+  uint64_t address = strtoull(comment + 2, &encoding, 16);
+  if (wants_places(listing->findings)) add_address(listing, add_label, address);
   add_text_as_instruction(listing, address, text, comment - text);
   const char *operand = skip_blanks(text + strcspn(text, " \t"));
-  if (after(text, "s_branch") || after(text, "s_cbranch"))
-    add_address(listing, add_jump, address + WORD_BYTES * (1L + (int16_t)strtol(operand, NULL, 0)));
+  if (*encoding && (after(text, "s_branch") || after(text, "s_cbranch")))
+    add_address(listing, add_jump,
+                address + WORD_BYTES * (1L + (int16_t)strtoul(encoding + 1, NULL, 16)));
   // A far jump is s_getpc, then an addition to what that gave, which is the addition's own address.
   const Routine *routine = &listing->routine;
   bool follows_getpc = routine->count > 1 && routine->items[routine->count - 2].reads_counter;

@@ -1,8 +1,8 @@
 #include "resources/code/listing.h"
 #include "base/failure.h"
 #include "base/json.h"
+#include "resources/code/lines.h"
 #include "resources/code/sites.h"
-#include "resources/names.h"
 #include "resources/occupancy.h"
 #include "resources/scan.h"
 
@@ -83,7 +83,12 @@ static void sort_out_spills(Listing *listing, Summary *summary) {
     if ((i->spill == AGPR_SPILL && has_register(&listing->matrix_registers, i->spill_register)) ||
         (i->spill == SGPR_SPILL && !has_register(&with_lanes, i->spill_register)))
       i->spill = NO_SPILL;
+    if (i->spill == FIXED_ACCESS && summary->marks_spills) i->spill = ARRAY_ACCESS;
     summary->agpr_stores += i->spill == AGPR_SPILL && i->is_store;
+    summary->indexes_scratch |= i->spill == ARRAY_ACCESS;
+    int words = i->is_store ? count_registers(&i->reads) : 0;
+    if (i->spill == SCRATCH_SPILL) summary->spilled_words += words;
+    if (i->spill == FIXED_ACCESS) summary->fixed_words += words;
   }
   for (int r = 0; r < FIRST_AGPR; r++) {
     if (has_register(&used, r)) summary->vgprs = r + 1;
@@ -91,11 +96,12 @@ static void sort_out_spills(Listing *listing, Summary *summary) {
   }
 }
 
-static void add_mark(Listing *listing, const Instruction *i, SpillKind spill) {
+static void add_mark(Listing *listing, const Instruction *i, bool is_peak) {
   APPEND(&listing->marks) = (Mark){.routine = listing->summaries.count - 1,
                                    .address = i->address,
                                    .frames = i->frames,
-                                   .spill = spill,
+                                   .spill = is_peak ? NO_SPILL : i->spill,
+                                   .is_peak = is_peak,
                                    .is_store = i->is_store,
                                    .loop_depth = i->loop_depth,
                                    .live_registers = i->live_registers};
@@ -115,22 +121,23 @@ static void mark_instructions(Listing *listing, bool count_live) {
   find_loop_depths(routine);
   if (count_live) count_live_registers(routine);
   for (Instruction *i = routine->items; i < routine->items + routine->count; i++)
-    if (i->spill) add_mark(listing, i, i->spill);
+    if (i->spill || listing->findings->lines) add_mark(listing, i, false);
   qsort(routine->items, routine->count, sizeof *routine->items, by_pressure);
   for (int n = 0; n < min_int(routine->count, PEAK_INSTRUCTIONS); n++)
     if (n == 0 || 4 * routine->items[n].live_registers > 3 * routine->items[0].live_registers)
-      add_mark(listing, &routine->items[n], NO_SPILL);
+      add_mark(listing, &routine->items[n], true);
 }
 
 void close_routine(Listing *listing, bool count_live) {
   if (!listing->is_open) return;
-  Summary *summary = &listing->summaries.items[listing->summaries.count - 1];
+  Summary *summary = open_summary(listing);
   if (listing->routine.count == 0) {
     free(summary->symbol);
     listing->summaries.count--;
   } else {
     sort_out_spills(listing, summary);
-    if (listing->findings->sites && name_matches(listing->findings->pattern, summary->symbol))
+    if (wants_places(listing->findings) &&
+        wants_kernel(listing->findings, summary->symbol, summary->arch))
       mark_instructions(listing, count_live);
   }
   free(listing->routine.items);
@@ -143,11 +150,56 @@ void close_routine(Listing *listing, bool count_live) {
 // Notes round the VGPRs up where there are AGPRs, or give only the larger of the two counts.
 static void complete_usage(Usage *usage, const Summary *summary) {
   int *figures = usage->figures;
+  if (usage->is_nvidia) return;
+  figures[MAKES_CALLS] = summary->calls;
   if (!has_agprs(usage->arch)) return;
-  figures[AGPR_SPILLS] = summary->agpr_stores;
+  if (!usage->is_handwritten) figures[AGPR_SPILLS] = summary->agpr_stores;
   if (summary->calls) return;
   if (figures[AGPRS] == UNKNOWN) figures[AGPRS] = summary->agprs;
   if (figures[AGPRS] > 0) figures[REGISTERS] = min_int(figures[REGISTERS], summary->vgprs);
+}
+
+// AMD's notes say nothing of device functions, so their code is all there is to go by.
+static Usage *add_function(Findings *findings, const Summary *summary) {
+  Usage *usage = new_usage(findings, new_text("%s", summary->symbol), summary->arch, false);
+  usage->is_function = true;
+  usage->may_spill = summary->fixed_words > 0 && summary->indexes_scratch;
+  if (!usage->may_spill) usage->figures[SPILLS] = summary->spilled_words + summary->fixed_words;
+  return usage;
+}
+
+// Where code has no marks, the compiler's counts may tell what an access is. Otherwise a program's
+// own arrays, buffers, lanes and AGPRs look like spills.
+static SpillKind by_the_counts(SpillKind kind, const Summary *summary, const Usage *usage) {
+  if (!usage || usage->is_nvidia) return kind;
+  const int *figures = usage->figures;
+  bool has_no_scratch = figures[SCRATCH_BYTES] == 0 && figures[DYNAMIC_STACK] <= 0;
+  if ((kind == SGPR_SPILL && figures[SGPR_SPILLS] == 0) ||
+      (kind == AGPR_SPILL && usage->is_handwritten) ||
+      ((kind == ARRAY_ACCESS || kind == FIXED_ACCESS) && has_no_scratch))
+    return NO_SPILL;
+  if (kind != FIXED_ACCESS || figures[SPILLS] == UNKNOWN) return kind;
+  if (figures[SPILLS] == 0) return ARRAY_ACCESS;
+  bool are_all_spills = summary->fixed_words == figures[SPILLS] ||
+                        (summary->fixed_words < figures[SPILLS] && !summary->indexes_scratch);
+  return are_all_spills ? SCRATCH_SPILL : FIXED_ACCESS;
+}
+
+static void add_places(Findings *findings, const Summary *summary, const Usage *usage, Mark *marks,
+                       int count) {
+  bool has_lines = false;
+  for (Mark *mark = marks; mark < marks + count; mark++) {
+    mark->spill = by_the_counts(mark->spill, summary, usage);
+    has_lines |= json_array_size(mark->frames) > 0;
+  }
+  if (findings->sites) add_sites(findings, summary, marks, count);
+  if (findings->lines) add_lines(findings, summary, marks, count);
+  if (!has_lines)
+    note_file(
+        findings,
+        after(summary->arch, "sm_")
+            ? "some code has no line tables; compile with -lineinfo to see source lines"
+            : "some code has no line tables; compile with -gline-tables-only to see source lines");
 }
 
 static char *key_of(const char *symbol, const char *arch) {
@@ -163,15 +215,16 @@ void finish_listing(Listing *listing, int first_usage) {
     remember(index, key, findings->usages.items[n]);
     free(key);
   }
-  const Mark *mark = listing->marks.items;
+  Mark *mark = listing->marks.items;
   for (int n = 0, marked = 0; n < listing->summaries.count; n++) {
     Summary *summary = &listing->summaries.items[n];
     char *key = key_of(summary->symbol, summary->arch);
     Usage *usage = recall(index, key);
+    if (!usage && after(summary->arch, "gfx")) usage = add_function(findings, summary);
     if (usage) complete_usage(usage, summary);
     int first = marked;
     while (marked < listing->marks.count && mark[marked].routine == n) marked++;
-    if (marked > first) add_sites(findings, summary, usage, mark + first, marked - first);
+    if (marked > first) add_places(findings, summary, usage, mark + first, marked - first);
     free(key);
     free(summary->symbol);
   }

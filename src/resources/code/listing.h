@@ -9,8 +9,9 @@ typedef struct {
   int routine;
   uint64_t address;
   json_t *frames;
-  SpillKind spill; // NO_SPILL for a peak of pressure
+  SpillKind spill;
   bool is_store;
+  bool is_peak; // of pressure; the instruction may have another mark too
   int loop_depth, live_registers;
 } Mark;
 
@@ -18,7 +19,9 @@ typedef struct {
   char *symbol;
   char arch[ARCH_SIZE];
   int vgprs, agprs, agpr_stores;
-  bool calls;
+  int spilled_words, fixed_words; // stored to scratch: as spills, and to other fixed places
+  bool calls, indexes_scratch;
+  bool marks_spills; // the listing has the compiler's comments
 } Summary;
 
 typedef struct {
@@ -49,6 +52,10 @@ Instruction *add_instruction(Listing *listing, uint64_t address);
 void add_label(Listing *listing, const char *label); // of the next instruction
 void add_jump(Listing *listing, const char *label);  // from the last one
 
+static inline Summary *open_summary(Listing *listing) {
+  return &listing->summaries.items[listing->summaries.count - 1];
+}
+
 // Starts the frames of the instructions that follow, and adds one from a text "FILE:LINE[:COLUMN]".
 json_t *start_frames(Listing *listing);
 void add_frame(json_t *frames, const char *location, size_t length);
@@ -56,5 +63,5 @@ void add_frame(json_t *frames, const char *location, size_t length);
 // `count_live` is false where the instructions already have their counts.
 void close_routine(Listing *listing, bool count_live);
 
-// Adds to the usages from `first_usage` on, and to the sites and pressure. Frees the listing.
+// Adds to the usages from `first_usage` on, and to the places that are wanted. Frees the listing.
 void finish_listing(Listing *listing, int first_usage);

@@ -1,6 +1,7 @@
 #include "resources/code/nvidia_listing.h"
 #include "base/portable.h"
 #include "resources/scan.h"
+#include <inttypes.h>
 
 // The text after an instruction's /*ADDRESS*/, or NULL for another line.
 static const char *instruction_in(const char *line, uint64_t *address) {
@@ -13,17 +14,18 @@ static const char *instruction_in(const char *line, uint64_t *address) {
 
 typedef struct {
   FILE *text;
-  char *line;
-  size_t room;
   uint64_t address; // of the next instruction
   int count;        // UNKNOWN at the end
 } LiveCounts;
 
 static void advance(LiveCounts *live) {
+  char *line = NULL;
+  size_t room = 0;
   live->count = UNKNOWN;
-  while (live->count == UNKNOWN && getline(&live->line, &live->room, live->text) > 0)
-    if (instruction_in(live->line, &live->address))
-      live->count = max_int(0, figure_at(after_any(live->line, "// |")));
+  while (live->count == UNKNOWN && getline(&line, &room, live->text) > 0)
+    if (instruction_in(line, &live->address))
+      live->count = max_int(0, figure_at(after_any(line, "// |")));
+  free(line);
 }
 
 // The padding after a routine is in one text only.
@@ -33,22 +35,37 @@ static int live_count_at(LiveCounts *live, uint64_t address) {
   return max_int(count, 0);
 }
 
-// Cubins of recent compilers mark their spills. In others, any fixed place on the stack counts.
-static void finish_routine(Listing *listing, bool has_marks) {
-  for (int n = 0; has_marks && listing->is_open && n < listing->routine.count; n++)
-    if (!listing->routine.items[n].is_marked_spill) listing->routine.items[n].spill = NO_SPILL;
-  close_routine(listing, false);
+static char *key_of(const char *symbol, uint64_t address) {
+  return new_text("%s %" PRIx64, symbol, address);
 }
 
-static Instruction *decode(Listing *listing, uint64_t address, const char *text) {
+void mark_nvidia_spill(json_t *spills, const char *section, uint64_t address) {
+  const char *symbol = after(section, ".text.");
+  char *key = key_of(symbol ? symbol : section, address);
+  json_object_set_new_nocheck(spills, key, json_true());
+  free(key);
+}
+
+static SpillKind kind_of_access(Listing *listing, const json_t *spills, uint64_t address,
+                                const char *name) {
+  bool is_local = after(name, "STL") || after(name, "LDL");
+  if (!is_local && !after(name, "STS") && !after(name, "LDS")) return NO_SPILL;
+  char *key = key_of(open_summary(listing)->symbol, address);
+  bool is_spill = json_object_get(spills, key);
+  free(key);
+  if (!is_local) return is_spill ? SHARED_SPILL : NO_SPILL;
+  if (is_spill) return SCRATCH_SPILL;
+  return !spills && (strstr(name, "[R1]") || strstr(name, "[R1+")) ? FIXED_ACCESS : ARRAY_ACCESS;
+}
+
+static Instruction *decode(Listing *listing, const json_t *spills, uint64_t address,
+                           const char *text) {
   Instruction *instruction = add_instruction(listing, address);
   bool is_conditional = *text == '@';
   const char *name = is_conditional ? skip_blanks(text + strcspn(text, " \t")) : text;
   const char *label = after_any(name, "`(");
-  instruction->is_store = after(name, "STL");
-  instruction->is_marked_spill = strstr(name, "SpillRefill");
-  bool is_on_stack = strstr(name, "[R1]") || strstr(name, "[R1+") || instruction->is_marked_spill;
-  if (is_on_stack && (after(name, "STL") || after(name, "LDL"))) instruction->spill = SCRATCH_SPILL;
+  instruction->is_store = after(name, "ST");
+  instruction->spill = kind_of_access(listing, spills, address, name);
   if (after(name, "BRA") && label) {
     char *target = new_text("%.*s", (int)strcspn(label, ")"), label);
     add_jump(listing, target);
@@ -68,23 +85,22 @@ static void read_location(json_t *frames, const char *file) {
   free(location);
 }
 
-void read_nvidia_listing(Listing *listing, FILE *with_lines, FILE *with_live_registers) {
-  char *line = NULL, arch[ARCH_SIZE] = "";
+void read_nvidia_listing(Listing *listing, NvidiaCode cubin) {
+  char *line = NULL;
   size_t room = 0;
-  LiveCounts counts = {.text = with_live_registers};
+  LiveCounts counts = {.text = cubin.with_live_registers};
   advance(&counts);
-  bool has_marks = false, expects_caller = false;
-  while (getline(&line, &room, with_lines) > 0) {
+  bool expects_caller = false;
+  while (getline(&line, &room, cubin.with_lines) > 0) {
     line[strcspn(line, "\n")] = 0;
-    const char *text = skip_blanks(line), *target = after(text, ".target");
+    const char *text = skip_blanks(line);
     const char *symbol = after(line, ".text."), *file = after(text, "//## File \"");
     uint64_t address;
     const char *code = instruction_in(line, &address);
     int live = code ? live_count_at(&counts, address) : 0;
-    if (target) copy_arch(arch, target);
     if (symbol) {
-      finish_routine(listing, has_marks);
-      open_routine(listing, new_text("%.*s", (int)strcspn(symbol, ":"), symbol), arch);
+      close_routine(listing, false);
+      open_routine(listing, new_text("%.*s", (int)strcspn(symbol, ":"), symbol), cubin.arch);
     } else if (!listing->is_open) {
       continue;
     } else if (file) {
@@ -92,15 +108,12 @@ void read_nvidia_listing(Listing *listing, FILE *with_lines, FILE *with_live_reg
                     file);
       expects_caller = strstr(file, " inlined at ");
     } else if (code) {
-      Instruction *instruction = decode(listing, address, code);
-      instruction->live_registers = live;
-      has_marks |= instruction->is_marked_spill;
+      decode(listing, cubin.spills, address, code)->live_registers = live;
     } else if (after(line, ".L")) {
       line[strcspn(line, ":")] = 0;
       add_label(listing, line);
     }
   }
-  finish_routine(listing, has_marks);
+  close_routine(listing, false);
   free(line);
-  free(counts.line);
 }

@@ -1,8 +1,16 @@
-// What nvdisasm prints.
+// What nvdisasm prints of a cubin.
 #pragma once
 
 #include "resources/code/listing.h"
 #include <stdio.h>
 
-// It gives source lines or live registers, but not both at once, so there are two texts.
-void read_nvidia_listing(Listing *listing, FILE *with_lines, FILE *with_live_registers);
+typedef struct {
+  const char *arch;
+  FILE *with_lines, *with_live_registers; // it gives only one of the two at a time
+  const json_t *spills;                   // NULL if the cubin does not tell them from arrays
+} NvidiaCode;
+
+// Adds an instruction to such a set of spills.
+void mark_nvidia_spill(json_t *spills, const char *section, uint64_t address);
+
+void read_nvidia_listing(Listing *listing, NvidiaCode code);

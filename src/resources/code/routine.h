@@ -11,7 +11,15 @@ typedef struct {
   uint64_t words[REGISTER_WORDS];
 } Registers;
 
-typedef enum { NO_SPILL, SCRATCH_SPILL, AGPR_SPILL, SGPR_SPILL } SpillKind;
+typedef enum {
+  NO_SPILL,
+  ARRAY_ACCESS, // to scratch, but no spill
+  FIXED_ACCESS, // to a fixed place in scratch, which may be a spill's or an array's
+  SCRATCH_SPILL,
+  SHARED_SPILL,
+  AGPR_SPILL,
+  SGPR_SPILL
+} SpillKind;
 
 typedef struct {
   uint64_t address;
@@ -20,9 +28,8 @@ typedef struct {
   bool falls_through;
   SpillKind spill;
   bool is_store;
-  bool is_marked_spill; // by the compiler
-  bool reads_counter;   // the program counter, as a far jump does first
-  int spill_register;   // the AGPR, or the VGPR whose lane holds an SGPR
+  bool reads_counter; // the program counter, as a far jump does first
+  int spill_register; // the AGPR, or the VGPR whose lane holds an SGPR
   Registers reads, writes;
   int loop_depth, live_registers;
 } Instruction;
@@ -38,6 +45,12 @@ static inline void add_register(Registers *set, int number) {
 
 static inline bool has_register(const Registers *set, int number) {
   return set->words[number / 64] >> number % 64 & 1;
+}
+
+static inline int count_registers(const Registers *set) {
+  int count = 0;
+  for (int w = 0; w < REGISTER_WORDS; w++) count += __builtin_popcountll(set->words[w]);
+  return count;
 }
 
 static inline bool add_registers(Registers *set, const Registers *more) {

@@ -9,6 +9,8 @@ static const Label comment_labels[] = {{"; NumVgprs:", REGISTERS},
                                        {"; TotalNumSgprs:", SGPRS},
                                        {"; ScratchSize:", SCRATCH_BYTES},
                                        {"; LDSByteSize:", SHARED_BYTES},
+                                       {"; codeLenInByte =", CODE_BYTES},
+                                       {".amdhsa_uses_dynamic_stack", DYNAMIC_STACK},
                                        // version 2 code objects
                                        {"workitem_vgpr_count =", REGISTERS},
                                        {"wavefront_sgpr_count =", SGPRS},
@@ -25,7 +27,10 @@ static const Label entry_labels[] = {{".vgpr_count:", REGISTERS},
                                      {".group_segment_fixed_size:", SHARED_BYTES},
                                      {".max_flat_workgroup_size:", BLOCK_THREADS},
                                      {".wavefront_size:", WAVE_THREADS},
+                                     {".uses_dynamic_stack:", DYNAMIC_STACK},
+                                     {".workgroup_processor_mode:", WGP_MODE},
                                      // version 2
+                                     {"IsDynamicCallStack:", DYNAMIC_STACK},
                                      {"NumVGPRs:", REGISTERS},
                                      {"NumSGPRs:", SGPRS},
                                      {"NumSpilledVGPRs:", SPILLS},
@@ -41,8 +46,9 @@ AmdMetadata start_amd_metadata(Findings *findings) {
 
 static void take_labelled(int *figures, const Label *labels, const char *text) {
   const Label *label = label_at(labels, text);
-  if (label && figures[label->figure] == UNKNOWN)
-    figures[label->figure] = figure_at(after(text, label->text));
+  if (!label || figures[label->figure] != UNKNOWN) return;
+  const char *value = after(text, label->text);
+  figures[label->figure] = after(value, "true") ? 1 : after(value, "false") ? 0 : figure_at(value);
 }
 
 static Usage *start_kernel(AmdMetadata *m, const char *name) {
@@ -57,13 +63,26 @@ static void leave_out_agprs(int *figures, const char *arch) {
     figures[REGISTERS] -= figures[AGPRS];
 }
 
-static void finish_entry(AmdMetadata *m) {
+// Version 2 leaves out counts of zero. Later ones always have them, if a compiler wrote the code.
+static void fill_in_counts(const AmdMetadata *m, Usage *usage) {
+  int *figures = usage->figures;
+  usage->is_handwritten = !m->is_version_2 && figures[SPILLS] == UNKNOWN &&
+                          figures[SGPR_SPILLS] == UNKNOWN && m->entry[REGISTERS] != UNKNOWN;
+  if (usage->is_handwritten) figures[AGPR_SPILLS] = 0;
+  if (!usage->is_handwritten && !m->is_version_2) return;
+  figures[SPILLS] = max_int(figures[SPILLS], 0);
+  figures[SGPR_SPILLS] = max_int(figures[SGPR_SPILLS], 0);
+}
+
+// An entry is whole if a line follows it.
+static void finish_entry(AmdMetadata *m, bool is_whole) {
   if (m->entry_symbol) {
     Usage *usage = recall(m->by_symbol, m->entry_symbol);
     if (!usage) usage = start_kernel(m, m->entry_symbol);
     leave_out_agprs(m->entry, m->arch);
     for (int f = 0; f < FIGURE_COUNT; f++)
       if (usage->figures[f] == UNKNOWN) usage->figures[f] = m->entry[f];
+    if (is_whole) fill_in_counts(m, usage);
   }
   free(m->entry_symbol);
   m->entry_symbol = NULL;
@@ -77,12 +96,13 @@ static bool read_entries(AmdMetadata *m, const char *line) {
   int indent = (int)(text - line);
   if (after(text, "amdhsa.kernels:") || after(text, "Kernels:")) {
     m->entry_indent = 0;
+    m->is_version_2 = after(text, "Kernels:");
     return true;
   }
   if (m->entry_indent == UNKNOWN || !*text) return false;
   if (item && m->entry_indent == 0) m->entry_indent = indent;
   if (indent <= m->entry_indent || m->entry_indent == 0) {
-    finish_entry(m);
+    finish_entry(m, true);
     if (!item || indent < m->entry_indent) {
       m->entry_indent = UNKNOWN;
       return false;
@@ -144,6 +164,8 @@ void read_amd_metadata(AmdMetadata *m, const char *line) {
 }
 
 void finish_amd_metadata(AmdMetadata *m) {
-  finish_entry(m);
+  if (m->entry_indent != UNKNOWN)
+    doubt_file(m->findings, "its list of kernels is cut short; give the whole file");
+  finish_entry(m, false);
   json_decref(m->by_symbol);
 }

@@ -11,6 +11,7 @@ typedef struct {
   int entry_indent; // 0 before a list's first entry; UNKNOWN outside the list of kernels
   char *entry_symbol;
   int entry[FIGURE_COUNT];
+  bool is_version_2;
 } AmdMetadata;
 
 AmdMetadata start_amd_metadata(Findings *findings);

@@ -6,6 +6,7 @@
 typedef struct {
   Findings *findings;
   json_t *by_symbol; // by symbol alone, and by symbol and architecture
+  Texts unbounded;   // the kernels whose stacks a warning was about
   int first_usage;
 
   // No line of figures names its kernel, so each belongs to the one that awaits such a line.

@@ -7,6 +7,7 @@ typedef struct {
   Findings *findings;
   json_t *at_location; // the usage last named at each place in the source
   json_t *unfinished;  // how many usages at each place still await their last line
+  Usages named;
   Usage *latest;
   char arch[ARCH_SIZE];
   char *compiled_file; // whose device code the commands of -v are compiling

@@ -4,4 +4,5 @@
 #include "resources/findings.h"
 #include <stdio.h>
 
-void read_resource_text(Findings *findings, FILE *text);
+// Gives whether it is a report.
+bool read_resource_text(Findings *findings, FILE *text);
