@@ -12,3 +12,15 @@ typedef struct {
 
 // Leaves the deck's fill in the arrays, but for lu.
 bool check_operator(Run *run, Norms *norms, Verdict *verdict);
+
+// Follows the applications that are timed. All its work lies between them, outside the timer.
+typedef struct {
+  bool is_on;
+  Projection start;
+  int applications, wrong;
+} Watch;
+
+Watch start_watch(const Run *run, const Verdict *verdict);
+void before_application(const Run *run, const Watch *watch);
+void after_application(const Run *run, Watch *watch, const Verdict *verdict);
+void finish_watch(const Run *run, const Watch *watch, Verdict *verdict);

@@ -28,11 +28,12 @@ typedef struct {
   int component, index[3];
 } Leftovers;
 
-static Leftovers find_on_this_rank(const Run *run, const Recipe *noise) {
+static Leftovers find_on_this_rank(const Run *run, const Recipe *noise, sw4ck_update undone) {
   const Block *block = &run->block;
   Box stored = stored_box(&block->op);
   LeftoverArguments arguments = {
       *noise, block->op, {block->origin[0], block->origin[1]}, allowed_leftover(run)};
+  arguments.op.update = undone;
   Totals totals = find_leftovers(&arguments, stored);
   Leftovers found = {.count = totals.sum[0]};
   if (found.count == 0) return found;
@@ -43,6 +44,21 @@ static Leftovers find_on_this_rank(const Run *run, const Recipe *noise) {
     found.index[d] =
         (int)(number % stored.count[d]) + stored.first[d] + (d < 2 ? block->origin[d] : 0);
   return found;
+}
+
+static void report_leftovers(Leftovers here, const char *first, const char *second,
+                             Verdict *verdict) {
+  Leftovers *each = gather_all(&here, sizeof here), last = {0};
+  for (int rank = 0; rank < ranks.size; rank++) {
+    verdict->wrong_values += each[rank].count;
+    if (each[rank].count > 0) last = each[rank];
+  }
+  free(each);
+  if (last.count > 0)
+    fail_check(verdict,
+               new_text("%s and %s disagree on %.0f value(s); the last is lu%d at i=%d j=%d k=%d",
+                        first, second, verdict->wrong_values, last.component + 1, last.index[0] + 1,
+                        last.index[1] + 1, last.index[2] + 1));
 }
 
 void cross_check(const Run *run, const Recipe *noise, Verdict *verdict) {
@@ -56,17 +72,14 @@ void cross_check(const Run *run, const Recipe *noise, Verdict *verdict) {
   if (halo_exists(run->halo)) fill_block(&run->block, noise, U_FIELD);
   apply_locally(run, (Selection){verdict->witness, ALL_STAGES},
                 update == SW4CK_SUBTRACT ? SW4CK_ADD : SW4CK_SUBTRACT);
+  report_leftovers(find_on_this_rank(run, noise, update), own.kernel->variant,
+                   verdict->witness->variant, verdict);
+}
 
-  Leftovers here = find_on_this_rank(run, noise), *each = gather_all(&here, sizeof here),
-            last = {0};
-  for (int rank = 0; rank < ranks.size; rank++) {
-    verdict->wrong_values += each[rank].count;
-    if (each[rank].count > 0) last = each[rank];
-  }
-  free(each);
-  if (last.count > 0)
-    add_text(&verdict->failures,
-             "%s and %s disagree on %.0f value(s) on noise; the last is lu%d at i=%d j=%d k=%d",
-             own.kernel->variant, verdict->witness->variant, verdict->wrong_values,
-             last.component + 1, last.index[0] + 1, last.index[1] + 1, last.index[2] + 1);
+void check_assignment(const Run *run, const Recipe *noise, Verdict *verdict) {
+  const Operands *op = &run->block.op;
+  if (op->update == SW4CK_ADD) scale_lu(&(ScaleArguments){*op, -1}, box_of(op->nx, op->ny, op->nz));
+  apply_locally(run, run->selection, op->update);
+  report_leftovers(find_on_this_rank(run, noise, SW4CK_ASSIGN), "assign",
+                   op->update == SW4CK_ADD ? "add" : "subtract", verdict);
 }

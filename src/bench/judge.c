@@ -15,7 +15,7 @@ typedef struct {
 } WrongValue;
 
 typedef struct {
-  double points, wrong, max_error;
+  double points, wrong, max_error, largest_terms;
   int shown;
   WrongValue values[SHOWN];
 } Findings;
@@ -120,6 +120,7 @@ static void note_value(Findings *findings, WrongValue value, double scale) {
                      ? 0
                      : fabs(value.got - value.expected) / (scale + fabs(value.expected));
   findings->max_error = isnan(error) ? INFINITY : larger(findings->max_error, error);
+  findings->largest_terms = larger(findings->largest_terms, scale);
   if (error <= TOLERANCE) return;
   findings->wrong++;
   if (findings->shown < SHOWN) findings->values[findings->shown++] = value;
@@ -158,6 +159,7 @@ static Findings judge_box(const Case *c, Box box, const double *got, double *mem
 static void merge_findings(Findings *into, const Findings *other) {
   into->points += other->points;
   into->wrong += other->wrong;
+  into->largest_terms = larger(into->largest_terms, other->largest_terms);
   into->max_error = larger(into->max_error, other->max_error);
   for (int n = 0; n < other->shown && into->shown < SHOWN; n++)
     into->values[into->shown++] = other->values[n];
@@ -205,7 +207,8 @@ static void judge_batch(const Case *c, Batch *batch, Findings *findings) {
   for (int n = 0; n < batch->count; n++) merge_findings(findings, &batch->entries[n].findings);
 }
 
-static void report_findings(const Findings *own, const Recipe *recipe, Verdict *verdict) {
+static void report_findings(const Findings *own, Verdict *verdict) {
+  verdict->largest_terms = own->largest_terms;
   Findings *each = gather_all(own, sizeof *own), all = {0};
   for (int rank = 0; rank < ranks.size; rank++) merge_findings(&all, &each[rank]);
   free(each);
@@ -213,9 +216,8 @@ static void report_findings(const Findings *own, const Recipe *recipe, Verdict *
   verdict->wrong_values = all.wrong;
   verdict->max_error = larger(verdict->max_error, all.max_error);
   for (const WrongValue *v = all.values; v < all.values + all.shown; v++)
-    add_text(&verdict->failures, "lu%d at i=%d j=%d k=%d is %.17g, not %.17g%s", v->component + 1,
-             v->i + 1, v->j + 1, v->k + 1, v->got, v->expected,
-             recipe->fill == NOISE ? ", on noise" : "");
+    fail_check(verdict, new_text("lu%d at i=%d j=%d k=%d is %.17g, not %.17g", v->component + 1,
+                                 v->i + 1, v->j + 1, v->k + 1, v->got, v->expected));
 }
 
 void judge_points(const Run *run, const Recipe *recipe, sw4ck_update update, Verdict *verdict) {
@@ -233,5 +235,5 @@ void judge_points(const Run *run, const Recipe *recipe, sw4ck_update update, Ver
   }
   device->release(batch->at, ON_HOST);
   free(batch);
-  report_findings(&findings, recipe, verdict);
+  report_findings(&findings, verdict);
 }

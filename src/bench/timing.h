@@ -3,6 +3,7 @@
 
 #include "bench/run.h"
 #include "bench/spread.h"
+#include "bench/verdict.h"
 
 // In ms. But for over_ranks, each repeat counts its slowest rank.
 typedef struct {
@@ -13,4 +14,4 @@ typedef struct {
   double stages[MOST_STAGES];
 } Timing;
 
-bool time_operator(const Run *run, Timing *timing);
+bool time_operator(const Run *run, Timing *timing, Verdict *verdict);

@@ -91,7 +91,7 @@ static bool list_candidates(const Run *run, Trials *trials) {
 static bool choose_for_gpu(Run *run, Trials *trials) {
   if (!list_candidates(run, trials)) return false;
   const Trial *best = trials->items;
-  if (trials->count == 1)
+  if (trials->count == 1 || run->machine->info.is_simulated) // whose times would mean nothing
     trials->count = 0;
   else
     fill_block(&run->block, &run->recipe, ALL_FIELDS);

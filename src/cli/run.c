@@ -23,7 +23,7 @@ static bool measure(Run *run, const Deck *deck, Outcome *o) {
   if (!PHASE("set-up", set_up_run(run, deck, &o->machine)) ||
       !PHASE("tuning", choose_kernel(run, &o->trials)) ||
       !PHASE("verification", check_operator(run, &o->norms, &o->verdict)) ||
-      !PHASE("timing", time_operator(run, &o->timing)))
+      !PHASE("timing", time_operator(run, &o->timing, &o->verdict)))
     return false;
   o->has_wave = deck->settings.run_mode == WAVE && holds_so_far(&o->verdict);
   return !o->has_wave || PHASE("wave", propagate_wave(run, &o->wave, &o->verdict));

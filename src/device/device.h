@@ -11,6 +11,7 @@ typedef struct {
   size_t memory;
   int units, wavefront, shared_bytes, block_threads, unit_threads; // 0 where they do not apply
   bool has_code;
+  bool is_simulated;     // its times mean nothing
   bool uses_host_memory; // as MI300A does
 } DeviceInfo;
 

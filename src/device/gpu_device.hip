@@ -18,6 +18,9 @@ static int range_push(const char *) { return 0; }
 static int range_pop() { return 0; }
 #endif
 
+// The emulator and the runtime that executes AMD code in software define this; no real one does.
+extern "C" __attribute__((weak, visibility("default"))) bool sw4ck_device_is_simulated();
+
 hipStream_t gpu_queue;
 Totals *gpu_block_totals;
 
@@ -98,6 +101,7 @@ void describe(int index, DeviceInfo *info) {
   else // as ROCm often leaves it
     snprintf(info->name, sizeof info->name, "%s GPU", info->arch);
   snprintf(info->runtime, sizeof info->runtime, "%d", runtime);
+  info->is_simulated = sw4ck_device_is_simulated && sw4ck_device_is_simulated();
   info->memory = p.totalGlobalMem;
   info->uses_host_memory = p.integrated;
   info->units = p.multiProcessorCount;

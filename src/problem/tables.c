@@ -92,9 +92,9 @@ ClosureTables counting_tables(void) {
   return tables;
 }
 
-ClosureTables noisy_tables(ClosureTables tables, unsigned long seed) {
+ClosureTables noisy_tables(ClosureTables tables, unsigned long seed, unsigned long bope_seed) {
   for (int n = 0; n < COUNT_OF(tables.acof); n++) tables.acof[n] *= random_value(seed, 0, n);
-  for (int n = 0; n < COUNT_OF(tables.bope); n++) tables.bope[n] *= random_value(seed, 1, n);
+  for (int n = 0; n < COUNT_OF(tables.bope); n++) tables.bope[n] *= random_value(bope_seed, 1, n);
   for (int n = 0; n < COUNT_OF(tables.ghcof); n++) tables.ghcof[n] *= random_value(seed, 2, n);
   return tables;
 }

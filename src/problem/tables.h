@@ -15,8 +15,9 @@ ClosureTables real_tables(bool has_ghost_point);
 // The dense ones of LLNL's benchmark.
 ClosureTables counting_tables(void);
 
-// With each entry scaled by its own random factor, so that zeros stay where they are.
-ClosureTables noisy_tables(ClosureTables tables, unsigned long seed);
+// With each entry scaled by its own random factor, so that zeros stay where they are. SW4's
+// routines take one bope for both sides, so that has a seed of its own.
+ClosureTables noisy_tables(ClosureTables tables, unsigned long seed, unsigned long bope_seed);
 
 static inline sw4ck_closure view_of(const ClosureTables *tables) {
   return (sw4ck_closure){tables->acof, tables->bope, tables->ghcof};

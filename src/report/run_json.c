@@ -17,10 +17,10 @@ void add_machine(json_t *report, const Machine *machine) {
   put(report, "build", build_as_json());
   const DeviceInfo *gpu = device->is_gpu ? &machine->info : NULL;
   put(report, "machine",
-      json_pack("{ss ss? ss? ss? ss? ss}", "cpu", cpu.name, "device", gpu ? gpu->name : NULL,
+      json_pack("{ss ss? ss? ss? ss? ss sb}", "cpu", cpu.name, "device", gpu ? gpu->name : NULL,
                 "arch", gpu ? gpu->arch : NULL, "driver",
                 gpu && gpu->driver[0] ? gpu->driver : NULL, "runtime", gpu ? gpu->runtime : NULL,
-                "mpi", ranks.library));
+                "mpi", ranks.library, "simulated", machine->info.is_simulated));
   json_t *mapping = json_array();
   for (int rank = 0; rank < ranks.size; rank++) {
     const Seat *seat = &machine->seats[rank];
@@ -160,8 +160,8 @@ json_t *run_as_json(const Run *run, const Outcome *outcome) {
   put(report, "verify", verdict_as_json(run, &outcome->verdict));
   put(report, "norms", norms_as_json(run, &outcome->norms));
   put(report, "timing", timing_as_json(run, &outcome->timing));
-  // A wrong or partial result has no merit.
-  double rate = holds_so_far(&outcome->verdict)
+  // A wrong, partial or simulated result has no merit.
+  double rate = holds_so_far(&outcome->verdict) && !outcome->machine.info.is_simulated
                     ? number_in(json_object_get(report, "timing"), "points_per_second")
                     : NAN;
   put(report, "figure_of_merit",

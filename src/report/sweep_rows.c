@@ -44,6 +44,8 @@ void add_result(json_t *row, const json_t *report, const Failure *ending) {
   put(row, "seismograms", json_pack("O?", json_object_get(deck, "output.seismograms")));
   put(row, "snapshots", json_pack("O?", json_object_get(deck, "output.snapshots")));
   put(row, "message", text_as_json(ending->code ? ending->message : NULL));
+  put(row, "simulated",
+      json_pack("O?", json_object_get(json_object_get(report, "machine"), "simulated")));
 }
 
 json_t *summary_of(const json_t *report, const Failure *ending) {
@@ -62,7 +64,8 @@ json_t *summary_of(const json_t *report, const Failure *ending) {
 
 // By points a second, which compares across sizes; a kernel run alone has only its time.
 static double merit(const json_t *row) {
-  if (strcmp(text_in(row, "status"), "ok") != 0) return NAN;
+  if (strcmp(text_in(row, "status"), "ok") != 0 || json_is_true(json_object_get(row, "simulated")))
+    return NAN;
   return isnan(number_in(row, "points_per_second")) ? -number_in(row, "median_ms")
                                                     : number_in(row, "points_per_second");
 }
@@ -82,6 +85,7 @@ void rank_rows(json_t *rows) {
 void print_sweep(FILE *file, const json_t *report) {
   static const Column results[] = {{"status", "status", 0},
                                    {"rank", "rank", 0},
+                                   {"simulated", "simulated", 0},
                                    {"median_ms", "ms", 4},
                                    {"stream_ms", "floor ms", 4},
                                    {"gb_per_second", "GB/s", 1},
@@ -101,6 +105,9 @@ void print_sweep(FILE *file, const json_t *report) {
   }
   memcpy(columns + json_array_size(varied), results, sizeof results);
   json_t *rows = with_spills_by_unit(json_object_get(report, "rows"));
+  for (size_t n = 0; n < json_array_size(rows); n++)
+    if (json_is_false(json_object_get(json_array_get(rows, n), "simulated")))
+      json_object_del(json_array_get(rows, n), "simulated");
   print_table(file, rows, columns);
   json_decref(rows);
 }

@@ -10,6 +10,8 @@ void print_machine(FILE *file, const json_t *report) {
   fprintf(file, "Machine   %s: %s; %.0f rank(s), %.0f thread(s) each\n", text_in(report, "backend"),
           text_in(machine, gpu ? "device" : "cpu"), number_in(report, "ranks"),
           number_in(report, "threads"));
+  if (json_is_true(json_object_get(machine, "simulated")))
+    fputs("          executed in software, not on hardware, so its times mean nothing\n", file);
   enum { SHOWN = 8 };
   size_t count = json_array_size(mapping);
   for (size_t n = 0; gpu && count > 1 && n < count && n < SHOWN; n++) {

@@ -65,6 +65,8 @@ void __hipUnregisterFatBinary(void *) {}
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
+extern "C" bool sw4ck_device_is_simulated() { return true; }
+
 hipError_t hipLaunchKernel(const void *function, dim3 grid, dim3 block, void **values, size_t lds,
                            hipStream_t stream) {
   if (!kernel_at(function).launch({grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, lds,

@@ -11,20 +11,72 @@ from running import BUILD, EMULATED, PROGRAM, ROOT, execute, report, sw4ck, writ
 SOURCE = ROOT / "src"
 
 
-def test_a_copy_of_the_sample_passes_and_a_wrong_copy_fails():
+# What a copy of the sample does once it has applied the operator, and the check that must see it.
+AT = "op->lu[offset_of(op, 57, 41, 11)]"
+ASSIGNS = "op->update == SW4CK_ASSIGN"
+WRONG = {
+    "assigns_nan": (f"if ({ASSIGNS}) {AT} = NAN;", 4, 2),
+    "skips_a_point": (f"if ({ASSIGNS}) {AT} = old;", 4, 2),
+    "writes_the_halo": (f"if ({ASSIGNS}) op->lu[offset_of(op, -1, 3, 3)] = 0;", 4, 2),
+    "reads_lu": (f"if ({ASSIGNS}) {AT} += 0 * old;", 4, 2),
+    "late_nan": (f"if (calls > 5) {AT} = NAN;", 7, 7),
+    "late_error": (f"if (calls == 7) {AT} += 1e-3;", 7, 7),
+    "tires": ("", 7, 7),
+}
+
+
+def changed_sample(name, statement):
+    before = f"const Operands *op = application->op; static int calls; calls++; double old = {AT};"
+    before += "if (calls > 5) return NULL;" if name == "tires" else ""
+    text = (SOURCE / "kernels/user/sample.c").read_text().replace("sample", name)
+    text = text.replace("const char *error = NULL;", f"const char *error = NULL; {before}")
+    return "#include <math.h>\n" + text.replace("return error;", f"{statement} return error;")
+
+
+@pytest.fixture(scope="module")
+def with_own_kernels(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("own")
     for name in ("CMakeLists.txt", "cmake", "docs", "inputs", "src"):
-        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, name)
-    sample = Path("src/kernels/user/sample.c")
-    sample.with_stem("mine").write_text(sample.read_text().replace("sample", "mine"))
-    wrong = sample.read_text().replace("sample", "wrong").replace("< CLOSURE_PLANES", "< 5")
-    sample.with_stem("wrong").write_text(wrong)
-    execute("cmake", "-S", ".", "-B", "build", "-DCMAKE_BUILD_TYPE=None")
-    execute("cmake", "--build", "build", "--parallel", 2, "--target", "sw4ck")
-    program = Path("build/sw4ck").absolute()
-    varied = "--vary=run.variant=mine,wrong,sample,fused"
-    rows = report("sweep", write_deck(), varied, program=program, code=1)["rows"]
-    assert [row["status"] for row in rows] == ["ok", "failed", "ok", "ok"]
+        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, folder / name)
+    texts = {name: changed_sample(name, statement) for name, (statement, *_) in WRONG.items()}
+    texts["mine"] = changed_sample("mine", "")
+    texts["wrong"] = changed_sample("wrong", "").replace("< CLOSURE_PLANES", "< 5")
+    # As SW4's routines are given one bope for both sides.
+    one_table = "__builtin_memcpy(half.closure.first, application->closures->first, 6 * 8 * 8);"
+    texts["one_b"] = changed_sample("one_b", "").replace(
+        "return half;", f"{one_table} return half;"
+    )
+    for name, text in texts.items():
+        (folder / f"src/kernels/user/{name}.c").write_text(text)
+    execute(
+        "cmake",
+        "-S",
+        folder,
+        "-B",
+        folder / "build",
+        "-DCMAKE_BUILD_TYPE=None",
+        "-DCMAKE_C_FLAGS=-w",
+    )
+    execute("cmake", "--build", folder / "build", "--parallel", 2, "--target", "sw4ck")
+    return folder / "build/sw4ck"
+
+
+def test_a_copy_of_the_sample_passes_and_a_wrong_copy_fails(with_own_kernels):
+    varied = "--vary=run.variant=mine,wrong,one_b,sample,fused"
+    rows = report("sweep", write_deck(), varied, program=with_own_kernels, code=1)["rows"]
+    assert [row["status"] for row in rows] == ["ok", "failed", "ok", "ok", "ok"]
     assert rows[0]["kernel"] == "mine" and rows[0]["median_ms"] > 0
+
+
+@pytest.mark.parametrize("name", WRONG)
+def test_a_wrong_kernel_fails_the_check_that_is_named(with_own_kernels, name):
+    grid = f"grid.nx=60 grid.ny=44 grid.nz=14 run.repeats=4 run.variant={name} problem.update="
+    _, when_adding, when_assigning = WRONG[name]
+    for update in ("subtract", "assign") if when_adding == 7 else ("add", "assign"):
+        got = report(write_deck(), sets=grid + update, program=with_own_kernels, code=1)
+        check = when_assigning if update == "assign" else when_adding
+        assert f"in check {check} (" in got["verify"]["failures"][0]
+        assert got["figure_of_merit"]["value"] is None
 
 
 @pytest.mark.parametrize("program", [PROGRAM, EMULATED])

@@ -9,7 +9,7 @@ from running import DATA, EMULATED, PROGRAM, report, sw4ck, tool, write_deck
 
 
 def test_the_fastest_shape_is_taken_and_named():
-    got = report(write_deck(), program=EMULATED)
+    got = report(write_deck(), program=EMULATED, env={"EMULATED_HARDWARE": 1})
     fastest = min(got["tuning"], key=lambda trial: trial["ms"])["kernel"]
     assert len(got["tuning"]) > 5 and got["timing"]["kernels"][0]["name"] == fastest
     assert fastest.removesuffix("_sparse") == "sw4ck_fused_{}_{}_b{}".format(
@@ -31,6 +31,7 @@ def test_a_sweep_marks_and_never_ranks_what_did_not_run():
         "--csv=sweep.csv",
         sets="kernel.reads=tensor",
         program=EMULATED,
+        env={"EMULATED_HARDWARE": 1},
     )
     rows = json.loads(Path("sweep.json").read_text())["rows"]
     assert [row["status"] for row in rows] == ["ok"] * 2 + ["does not fit"] * 4 + [
@@ -58,6 +59,37 @@ def test_a_sweep_marks_and_never_ranks_what_did_not_run():
 )
 def test_bad_sweeps(vary, cause):
     assert cause in sw4ck("sweep", write_deck(), "--vary", vary, code=2).stderr
+
+
+def test_nothing_ranks_or_compares_simulated_times():
+    assert (
+        report(write_deck(), sets="run.backend=cpu", program=EMULATED)["machine"]["simulated"]
+        is False
+    )
+    text = sw4ck("deck.in", "--json=fast.json", program=EMULATED).stdout
+    assert "executed in software, not on hardware" in text and "Figure of merit" not in text
+    run = json.loads(Path("fast.json").read_text())
+    assert run["machine"]["simulated"] is True and run["tuning"] == []
+    run["timing"]["median_ms"] *= 10
+    Path("slow.json").write_text(json.dumps(run))
+    assert "%)" not in tool("compare", "fast.json", "slow.json").stdout
+    sw4ck("sweep", "deck.in", "--vary=run.backend=hip,cpu", "--json=sweep.json", program=EMULATED)
+    rows = json.loads(Path("sweep.json").read_text())["rows"]
+    assert [(row["simulated"], row["rank"]) for row in rows] == [(True, None), (False, 1)]
+    tool("report", "fast.json", "slow.json", "-o", "page.html")
+    assert "Median (ms)" not in Path("page.html").read_text()
+
+
+@pytest.mark.parametrize("nx, reads", [(38, "tensor"), (37, "skewed")])
+def test_a_tensor_map_in_doubt_leads_to_another_shape(nx, reads):
+    def chosen(sets="", **env):
+        sets = f"run.layout=unpadded grid.nx={nx} grid.ny=12 {sets}"
+        return report(write_deck(), sets=sets, program=EMULATED, env=env)["deck"]["kernel.reads"]
+
+    assert chosen() == reads
+    assert chosen(EMULATED_REFUSES_MAPS=1) == chosen(EMULATED_SM=100) == "staged"
+    large = chosen("grid.ny=60 verify.points=none", EMULATED_SM=100)
+    assert large == ("tensor" if reads == "tensor" else "staged")
 
 
 def test_compare_fails_past_its_threshold():

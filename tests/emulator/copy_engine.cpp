@@ -38,12 +38,13 @@ void deliver(const Request &r) {
 
 hipError_t map_tensor(TensorMap *map, const TensorShape &shape) {
   *map = shape;
+  if (setting("EMULATED_REFUSES_MAPS", 0)) return hipErrorInvalidValue;
   const uint64_t *stride = shape.stride_bytes;
   return ((uintptr_t)shape.first | stride[0] | stride[1] | stride[2]) % 16 ? hipErrorInvalidValue
                                                                            : hipSuccess;
 }
 
-bool has_tensor_copy(const hipFuncAttributes &) { return true; }
+int tensor_copy_generation(const hipFuncAttributes &) { return (int)setting("EMULATED_SM", 90); }
 
 // Here Arrivals counts the rounds that are complete.
 void init_arrivals(Arrivals *arrivals) {

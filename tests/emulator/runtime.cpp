@@ -11,6 +11,8 @@ const char *hipGetErrorString(hipError_t error) {
   return texts[error];
 }
 
+extern "C" bool sw4ck_device_is_simulated() { return !setting("EMULATED_HARDWARE", 0); }
+
 hipError_t hipGetDeviceCount(int *count) {
   *count = (int)setting("EMULATED_DEVICES", 1);
   return *count ? hipSuccess : hipErrorNoDevice;

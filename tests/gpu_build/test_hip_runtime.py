@@ -45,3 +45,8 @@ def test_the_version_of_the_runtime_is_not_given_as_that_of_the_driver(arch):
         pytest.skip("this machine has the driver")
     machine = report(arch, write_deck(), **device())["machine"]
     assert machine["driver"] is None and machine["runtime"] == "0"
+
+
+def test_the_report_says_that_it_was_simulated(arch):
+    got = report(arch, write_deck(), **device(name="AMD Instinct"))
+    assert got["machine"]["simulated"] is True and got["figure_of_merit"]["value"] is None

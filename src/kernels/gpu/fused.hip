@@ -52,30 +52,6 @@ bool rows_are_aligned(const Operands &op) {
   return op.row % 2 == 0;
 }
 
-template <class T, Function<T> KERNEL> const char *obstacle(const Operands *op) {
-  int device, most_shared;
-  hipFuncAttributes attributes;
-  hipError_t error = hipFuncGetAttributes(&attributes, (const void *)KERNEL);
-  if (error == hipSuccess) error = hipGetDevice(&device);
-  if (error == hipSuccess)
-    error = hipDeviceGetAttribute(&most_shared, hipDeviceAttributeMaxSharedMemoryPerBlock, device);
-  if (error != hipSuccess) return hipGetErrorString(error);
-  if (sizeof(typename T::Shared) > (size_t)most_shared)
-    return "it needs more shared memory than the device has";
-  if (T::CARRIED && (size_t)op->row > UINT32_MAX / sizeof(double) / T::ROWS)
-    return "a tile's rows span more than 4 GB";
-  if (!T::CARRIED && op->component > UINT32_MAX) return "one component has more than 2^32 values";
-  if constexpr (T::BY_ENGINE) {
-    if (!has_tensor_copy(attributes)) return "it needs a device and a build for sm_90 or later";
-    if (!T::SKEW && !rows_are_aligned(*op))
-      return "it needs rows that start on multiples of 16 bytes";
-    // Skewed boxes must end some rows before the arrays do, which a closure's planes always do.
-    if (T::SKEW && !(op->row % 2 && op->closed[BOTTOM] && op->component / op->row < 1 << 28))
-      return "it is for rows of odd length, with a bottom closure";
-  }
-  return nullptr;
-}
-
 template <class T>
 TensorShape shape_of(const Operands &op, const double *corner, uint32_t components) {
   constexpr uint64_t BYTES = sizeof(double);
@@ -120,6 +96,42 @@ template <class T> hipError_t describe_arrays(typename T::Arguments &a, const Op
       RETURN_ON_ERROR(map_tensor(&a.metric_map, shape_of<T>(op, a.medium[METRIC - MU], 4)));
   }
   return hipSuccess;
+}
+
+template <class T> const char *tensor_obstacle(const Operands &op, int generation) {
+  constexpr int HOPPER = 90;
+  constexpr size_t LEAST_SAFE_BYTES = 128 << 10;
+  if (generation < HOPPER) return "it needs a device and a build for sm_90 or later";
+  if (!T::SKEW && !rows_are_aligned(op)) return "it needs rows that start on multiples of 16 bytes";
+  // Skewed boxes must end some rows before the arrays do, which a closure's planes always do.
+  if (T::SKEW && !(op.row % 2 && op.closed[BOTTOM] && op.component / op.row < 1 << 28))
+    return "it is for rows of odd length, with a bottom closure";
+  // cuda.h asks that a stride cover the dimension before it, which a skewed map's does not.
+  if (T::SKEW && generation > HOPPER)
+    return "its tensor maps overlap, which only Hopper is known to take";
+  // CUTLASS's changelog for 4.3.4 has this fault of drivers up to CUDA 13.1.
+  if (generation > HOPPER && op.component * sizeof(double) < LEAST_SAFE_BYTES)
+    return "drivers for this chip may mishandle tensor maps of arrays under 128 KB";
+  typename T::Arguments arguments;
+  return describe_arrays<T>(arguments, op) == hipSuccess ? nullptr
+                                                         : "the driver refuses its tensor maps";
+}
+
+template <class T, Function<T> KERNEL> const char *obstacle(const Operands *op) {
+  int device, most_shared;
+  hipFuncAttributes attributes;
+  hipError_t error = hipFuncGetAttributes(&attributes, (const void *)KERNEL);
+  if (error == hipSuccess) error = hipGetDevice(&device);
+  if (error == hipSuccess)
+    error = hipDeviceGetAttribute(&most_shared, hipDeviceAttributeMaxSharedMemoryPerBlock, device);
+  if (error != hipSuccess) return hipGetErrorString(error);
+  if (sizeof(typename T::Shared) > (size_t)most_shared)
+    return "it needs more shared memory than the device has";
+  if (T::CARRIED && (size_t)op->row > UINT32_MAX / sizeof(double) / T::ROWS)
+    return "a tile's rows span more than 4 GB";
+  if (!T::CARRIED && op->component > UINT32_MAX) return "one component has more than 2^32 values";
+  if constexpr (T::BY_ENGINE) return tensor_obstacle<T>(*op, tensor_copy_generation(attributes));
+  return nullptr;
 }
 
 void rotate_tables(Tables &tables, Closure closure) {

@@ -25,8 +25,8 @@ struct TensorMap {};
 #endif
 hipError_t map_tensor(TensorMap *map, const TensorShape &shape);
 
-// Whether this binary's code for the current device can use the engine.
-bool has_tensor_copy(const hipFuncAttributes &kernel);
+// 90 on Hopper, and more on later chips; 0 if this binary's code for the device cannot use TMA.
+int tensor_copy_generation(const hipFuncAttributes &kernel);
 
 // One round: any threads request boxes, one announces their total size, all await them.
 typedef unsigned long long Arrivals;
@@ -53,7 +53,9 @@ inline hipError_t map_tensor(TensorMap *map, const TensorShape &shape) {
   return encoded ? hipSuccess : hipErrorInvalidValue;
 }
 
-inline bool has_tensor_copy(const hipFuncAttributes &kernel) { return kernel.ptxVersion >= 90; }
+inline int tensor_copy_generation(const hipFuncAttributes &kernel) {
+  return kernel.ptxVersion >= 90 ? kernel.binaryVersion : 0;
+}
 
 // Code for older chips is compiled too, and never launched.
 #if __CUDA_ARCH__ >= 900

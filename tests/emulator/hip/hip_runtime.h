@@ -3,7 +3,10 @@
 // target of an asynchronous copy until it is awaited.
 //
 // EMULATED_DEVICES sets the number of devices, EMULATED_MEGABYTES their memory, and
-// EMULATED_LAUNCHES the number of launches after which the device fails.
+// EMULATED_LAUNCHES the number of launches after which the device fails. EMULATED_SM is the
+// generation of its tensor copies, and with EMULATED_REFUSES_MAPS its driver takes no tensor map.
+// With EMULATED_HARDWARE it passes for a real device, so that tests reach the code that ranks
+// times.
 #pragma once
 
 #include <cmath>
