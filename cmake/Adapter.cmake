@@ -23,6 +23,10 @@ foreach(routine IN LISTS sw4_routines)
   list(APPEND ADAPTER_WRAPS -Wl,--wrap=${symbol})
   string(APPEND symbol_definitions "#define ${name}_SYMBOL \"${symbol}\"\n")
 endforeach()
+# The start-up check must be linked even if SW4 has none of the routines. With link-time
+# optimisation, the compiler would bind SW4's calls before the linker could redirect them.
+list(APPEND ADAPTER_WRAPS -Wl,--undefined=sw4ck_check_host_program -fno-lto
+  -Wl,--wrap=omp_get_thread_num,--wrap=__kmpc_for_static_fini)
 file(CONFIGURE OUTPUT adapter/sw4_symbols.h CONTENT "${symbol_definitions}")
 
 add_registry(adapter_registry FALSE ${VECTOR_WIDTHS})

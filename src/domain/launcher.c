@@ -1,27 +1,12 @@
 #include "domain/launcher.h"
 #include "base/failure.h"
+#include "base/launched.h"
 #include "base/texts.h"
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-// The innermost launcher comes first: mpirun may run inside a Flux job inside a Slurm step.
-static const struct {
-  const char *size, *rank;
-} launchers[] = {{"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK"},
-                 {"PMI_SIZE", "PMI_RANK"},
-                 {"FLUX_JOB_SIZE", "FLUX_TASK_RANK"},
-                 {"SLURM_STEP_NUM_TASKS", "SLURM_PROCID"}};
-
-static int launched(bool want_rank) {
-  for (int n = 0; n < COUNT_OF(launchers); n++) {
-    const char *size = getenv(launchers[n].size), *rank = getenv(launchers[n].rank);
-    if (size && rank) return (int)strtol(want_rank ? rank : size, NULL, 10);
-  }
-  return want_rank ? 0 : 1;
-}
-
-int launched_rank(void) { return launched(true); }
+int launched_rank(void) { return as_launched().rank; }
 
 static bool is_open_mpi(const char *library) { return strstr(library, "Open MPI"); }
 
@@ -31,17 +16,17 @@ static const char *slurm_plug_in(const char *library) {
 }
 
 bool check_tasks_joined(const char *library, int mpi_size) {
-  if (mpi_size > 1 || launched(false) <= 1) return true;
+  if (mpi_size > 1 || as_launched().tasks <= 1) return true;
   return fail(MACHINE_FAILED,
               "%d tasks were started, but MPI cannot join them. Under Slurm use `srun --mpi=%s` "
               "(`srun --mpi=list` shows the choices); "
               "otherwise use the mpirun of the MPI that sw4ck was built with",
-              launched(false), slurm_plug_in(library));
+              as_launched().tasks, slurm_plug_in(library));
 }
 
 static bool prepare_open_mpi(const char *library) {
   if (getenv("PMIX_RANK")) return true;
-  if (launched(false) > 1)
+  if (as_launched().tasks > 1)
     return getenv("PMI_RANK") || getenv("FLUX_PMI_LIBRARY_PATH") || check_tasks_joined(library, 1);
   // One task needs no launcher, yet Open MPI aborts in a Slurm step or a Flux job without a PMI.
   unsetenv("SLURM_STEP_ID");
@@ -57,7 +42,7 @@ static bool prepare_open_mpi(const char *library) {
 static bool prepare_mpich(const char *library) {
   if (!getenv("PMIX_RANK") || getenv("PMI_RANK") || strcmp(slurm_plug_in(library), "pmi2") != 0)
     return true;
-  if (launched(false) > 1) return check_tasks_joined(library, 1);
+  if (as_launched().tasks > 1) return check_tasks_joined(library, 1);
   for (char **entry = environ; *entry;) {
     if (strncmp(*entry, "PMIX_", 5) != 0) {
       entry++;

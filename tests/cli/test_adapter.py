@@ -2,22 +2,36 @@
 
 import re
 import shlex
+from pathlib import Path
 
 import pytest
 from running import BUILD, DATA, ROOT, execute
 
 GIVEN = [line.rsplit(" ", 1) for line in (DATA / "sw4-routines.txt").read_text().splitlines()]
 
+SOURCES = sorted((ROOT / "tests/sw4_stand_in").glob("*.cpp"))
+ACTIVE = r"sw4ck: the adapter is active, with \w+ kernels and {} thread\(s\) a rank\n"
+
 
 @pytest.fixture(scope="module")
-def stand_in(tmp_path_factory):
+def link(tmp_path_factory):
     folder = tmp_path_factory.mktemp("adapter")
     execute("cmake", "--install", BUILD, "--prefix", folder)
     env = {"PKG_CONFIG_PATH": next(folder.rglob("sw4ck-sw4.pc")).parent}
     flags = shlex.split(execute("pkg-config", "--libs", "sw4ck-sw4", env=env).stdout)
-    sources = (ROOT / "tests/sw4_stand_in").glob("*.cpp")
-    execute("c++", "-std=c++23", f"-I{ROOT}/src", *sources, "-o", folder / "sw4", *flags)
-    return folder / "sw4"
+    return lambda *words, code=0: execute("c++", *words, *flags, code=code)
+
+
+def compile_stand_in(*flags, sources=SOURCES):
+    execute("c++", "-std=c++23", f"-I{ROOT}/src", "-c", *flags, *sources)
+    return [source.with_suffix(".o").name for source in sources]
+
+
+@pytest.fixture(scope="module")
+def stand_in(link, tmp_path_factory):
+    program = tmp_path_factory.mktemp("stand-in") / "sw4"
+    link("-std=c++23", "-fopenmp", f"-I{ROOT}/src", *SOURCES, "-o", program)
+    return program
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -32,11 +46,56 @@ def test_it_gives_the_values_of_sw4_or_leaves_the_call_to_it(stand_in, threads):
             assert line.startswith(call)
             assert float(line.split()[-1]) == pytest.approx(float(value), rel=1e-11)
     # A work space a thread, and one list of ones.
-    assert result.stderr == f"allocations {threads + 1}\n"
+    assert re.fullmatch(ACTIVE.format(threads) + f"allocations {threads + 1}\n", result.stderr)
+
+
+def test_only_rank_0_says_that_it_is_active(stand_in):
+    assert "active" not in execute(stand_in, env={"PMI_RANK": 1, "PMI_SIZE": 2}).stderr
+
+
+def test_it_starts_no_threads_without_openmp(link):
+    link(*compile_stand_in())
+    result = execute("./a.out", env={"OMP_NUM_THREADS": 3})
+    assert re.fullmatch(ACTIVE.format(1) + "allocations 2\n", result.stderr)
+
+
+def test_link_time_optimisation_works_or_stops_the_link(link, stand_in):
+    link("-O1", "-flto", *compile_stand_in("-O1", "-flto", "-ffat-lto-objects"))
+    assert execute("./a.out").stdout.count("own ") == execute(stand_in).stdout.count("own ")
+    assert "-ffat-lto-objects" in link("-flto", *compile_stand_in("-flto"), code=1).stderr
+
+
+@pytest.mark.parametrize(
+    "edit, kind",
+    [
+        (("double", "float"), "single precision"),
+        (("_ci", ""), "other arguments"),
+        (("curvilinear4sg_ci(BOUNDS,", "curvilinear4sg_ci(BOUNDS, THREE,"), "GPU branch"),
+    ],
+)
+def test_a_program_that_it_is_not_for_stops_as_it_starts(link, edit, kind):
+    for name in ("routines.h", "routines.cpp"):
+        Path(name).write_text((SOURCES[0].parent / name).read_text().replace(*edit))
+    Path("main.cpp").write_text('extern "C" int puts(const char *); int main() { puts("ran"); }')
+    link("main.cpp", "routines.cpp")
+    result = execute("./a.out", code=1)
+    assert kind in result.stderr and not result.stdout
+
+
+def test_the_check_passes_what_is_right_and_names_what_never_ran(link):
+    call = "dpdmtfortatt_ci(1, 9, 1, 9, 1, 9, zeros, zeros, zeros, 2)"
+    main = f"double zeros[3 * 729]; int main(int count, char **) {{ if (count > 1) {call}; }}"
+    Path("main.cpp").write_text(f'#include "{SOURCES[1].with_suffix(".h")}"\n{main}')
+    link("main.cpp", SOURCES[1])
+    assert "called none of the routines" in execute("./a.out").stderr
+    errors = execute("./a.out", "call", env={"SW4CK_CHECK": 1}).stderr
+    assert "rank 0: dpdmtfortatt_ci: 1 calls compared" in errors
+    assert errors.count("never called") == 12
 
 
 def test_the_check_sees_that_the_stand_ins_compute_nothing(stand_in):
-    result = execute(stand_in, env={"SW4CK_CHECK": 1})
+    result = execute(stand_in, env={"SW4CK_CHECK": 1}, code=1)
+    assert "rank 0: curvilinear4sg_ci differs from SW4's" in result.stderr
     assert all(line.startswith("own ") for line in result.stdout.splitlines())
     tally = r"(\d+) calls compared, worst difference (\S+).* (\d+) left"
     tallies = re.findall(tally, result.stderr)

@@ -133,6 +133,8 @@ extern "C" void *aligned_alloc(size_t alignment, size_t size) noexcept {
 int main(int argc, char **) {
   Arrays arrays;
   memory_is_out = argc > 1;
+#pragma omp parallel for
+  for (int n = 0; n < NI; n++) arrays.sx[n] += 0; // SW4 has such loops as it sets up
   for (int sides = 0; sides < 4; sides++)
     for (char op : {'=', '+', '-'}) {
       int onesided[6] = {0, 0, 0, 0, sides & 1, sides >> 1};

@@ -1,4 +1,6 @@
 #include "library/sw4/call.h"
+#include "base/launched.h"
+#include "library/sw4/host_program.h"
 #include <math.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -22,7 +24,7 @@ static const char *const routine_names[ROUTINES] = {
 };
 
 typedef struct {
-  long compared, handed_back;
+  long compared, wrong, handed_back;
   double worst;
 } Tally;
 
@@ -35,21 +37,39 @@ static void stop_run(const char *place, sw4ck_status status) {
   exit(EXIT_FAILURE);
 }
 
-static void print_tallies(void) {
+// This runs after the program's own handlers, so its files are closed when the exit code changes.
+__attribute__((destructor)) static void finish_checking(void) {
+  if (!is_checking) return;
+  int rank = as_launched().rank;
+  long wrong = 0;
   for (Routine routine = 0; routine < ROUTINES; routine++) {
     const Tally *t = &tallies[routine];
-    if (t->compared + t->handed_back > 0)
+    wrong += t->wrong;
+    if (t->compared + t->handed_back == 0)
+      fprintf(stderr, "sw4ck: rank %d: %s: never called\n", rank, routine_names[routine]);
+    else
       fprintf(stderr,
-              "sw4ck: %s: %ld calls compared, worst difference %.2g of the largest value; %ld left "
-              "to SW4\n",
-              routine_names[routine], t->compared, t->worst, t->handed_back);
+              "sw4ck: rank %d: %s: %ld calls compared, worst difference %.2g of the largest value; "
+              "%ld left to SW4\n",
+              rank, routine_names[routine], t->compared, t->worst, t->handed_back);
   }
+  if (wrong == 0) return;
+  fprintf(stderr, "sw4ck: rank %d: the check FAILED in %ld call(s)\n", rank, wrong);
+  fflush(NULL);
+  _Exit(EXIT_FAILURE);
 }
 
 __attribute__((constructor)) static void read_environment(void) {
   const char *check = getenv("SW4CK_CHECK");
   is_checking = check && *check && strcmp(check, "0") != 0;
-  if (is_checking) atexit(print_tallies);
+}
+
+bool sw4ck_is_checking(void) { return is_checking; }
+
+double sw4ck_largest(const double *values, size_t count) {
+  double largest = 0;
+  for (size_t n = 0; n < count; n++) largest = larger(fabs(values[n]), largest);
+  return largest;
 }
 
 double *sw4ck_kept_space(KeptSpace space, size_t bytes) {
@@ -70,6 +90,7 @@ void sw4ck_stop_run(const Call *call, sw4ck_status status) {
 }
 
 bool sw4ck_begin_call(Call *call) {
+  sw4ck_note_call();
   size_t bytes = call->values * sizeof(double);
   call->own_result = call->is_ours && is_checking
                          ? memcpy(sw4ck_kept_space(COPY_OF_RESULT, bytes), call->result, bytes)
@@ -77,24 +98,33 @@ bool sw4ck_begin_call(Call *call) {
   return is_checking || !call->is_ours;
 }
 
-static double relative_difference(const double *ours, const double *theirs, size_t count) {
-  double difference = 0, largest = 0;
+static double largest_difference(const double *ours, const double *theirs, size_t count) {
+  double difference = 0;
   for (size_t n = 0; n < count; n++) {
     if (isnan(ours[n]) != isnan(theirs[n])) return INFINITY;
     difference = fmax(difference, fabs(ours[n] - theirs[n]));
-    largest = fmax(largest, fabs(theirs[n]));
   }
-  return difference == 0 ? 0 : difference / largest;
+  return difference;
 }
 
 void sw4ck_end_call(const Call *call) {
   if (!is_checking) return;
-  double difference =
-      call->is_ours ? relative_difference(call->result, call->own_result, call->values) : 0;
+  // A result may be a small difference of large terms, and the kernels take denormals for zero.
+  constexpr double TOLERANCE = 1e-12;
+  constexpr double NEGLIGIBLE = 1e-250;
+  size_t values = call->is_ours ? call->values : 0;
+  double difference = largest_difference(call->result, call->own_result, values);
+  double largest = sw4ck_largest(call->own_result, values);
+  double share = difference <= NEGLIGIBLE ? 0 : difference / largest;
+  bool is_wrong =
+      isinf(difference) || difference > TOLERANCE * (largest + call->terms) + NEGLIGIBLE;
   pthread_mutex_lock(&tally_lock);
   Tally *tally = &tallies[call->routine];
   tally->compared += call->is_ours;
   tally->handed_back += !call->is_ours;
-  tally->worst = fmax(tally->worst, difference);
+  tally->worst = fmax(tally->worst, share);
+  if (is_wrong && tally->wrong++ == 0)
+    fprintf(stderr, "sw4ck: rank %d: %s differs from SW4's by %.2g of the largest value\n",
+            as_launched().rank, routine_names[call->routine], share);
   pthread_mutex_unlock(&tally_lock);
 }

@@ -27,7 +27,14 @@ typedef struct {
   double *result;     // the array that the routine writes
   size_t values;      // in that array
   double *own_result; // where SW4's routine is to write, if it is to run
+  double terms;       // if calls are checked, a bound on those whose sum is a result
 } Call;
+
+// Whether SW4CK_CHECK asks for SW4's own routine beside every call.
+bool sw4ck_is_checking(void);
+
+// The largest size among them.
+double sw4ck_largest(const double *values, size_t count);
 
 // Comes before the kernels' work. Gives whether SW4's routine must run after that.
 bool sw4ck_begin_call(Call *call);

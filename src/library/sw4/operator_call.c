@@ -1,5 +1,6 @@
 #include "library/sw4/operator_call.h"
 #include "library/sw4/wrapping.h"
+#include <math.h>
 #include <string.h>
 
 static double *kernel_space(size_t bytes) { return sw4ck_kept_space(KERNEL_SPACE, bytes); }
@@ -24,6 +25,22 @@ static void zero_the_rest(const OperatorCall *operation) {
   }
 }
 
+// The stretching is left out, since SW4's is at most 1.
+static double bound_terms(const Request *r) {
+  const sw4ck_problem *p = &r->problem;
+  size_t plane = (size_t)points_along(p->stored, 0) * points_along(p->stored, 1);
+  size_t points = plane * points_along(p->stored, 2);
+  size_t u_points = r->window ? plane * (r->window->u_last_k - r->window->u_first_k + 1) : points;
+  double stiffness = sw4ck_largest(p->lambda, points) + 2 * sw4ck_largest(p->mu, points);
+  double scale = r->geometry == CARTESIAN ? 1 / (r->spacing * r->spacing) : 0;
+  for (size_t n = 0; n < points && r->geometry == CURVILINEAR; n++) {
+    double metric = 0;
+    for (int c = 0; c < 4; c++) metric += fabs(p->metric[n + c * points]);
+    if (p->jacobian[n] != 0) scale = larger(metric * metric / fabs(p->jacobian[n]), scale);
+  }
+  return stiffness * scale * sw4ck_largest(p->u, 3 * u_points);
+}
+
 bool sw4ck_serve_operator(OperatorCall *operation) {
   Call *call = &operation->call;
   Request *request = &operation->request;
@@ -34,6 +51,7 @@ bool sw4ck_serve_operator(OperatorCall *operation) {
       (size_t)3 * operation->lu_planes * points_along(stored, 1) * points_along(stored, 0);
   bool needs_own = sw4ck_begin_call(call);
   if (!call->is_ours) return needs_own;
+  if (sw4ck_is_checking()) call->terms = bound_terms(request);
   request->work_space = kernel_space;
   sw4ck_status status = sw4ck_serve_checked_request(request);
   if (status != SW4CK_OK) sw4ck_stop_run(call, status);

@@ -2,6 +2,7 @@
 #include "kernels/cpu/widths.h"
 #include "library/sw4/call.h"
 #include "library/sw4/wrapping.h"
+#include <math.h>
 
 // The value of `domain` for all stored points; the others name planes at a boundary.
 enum { WHOLE_DOMAIN = 0 };
@@ -15,6 +16,8 @@ static bool serve(Call *call, sw4ck_bounds stored, Combination c) {
   call->result = c.result;
   call->values = 3 * c.points;
   bool needs_own = sw4ck_begin_call(call);
+  for (const Term *t = c.terms; sw4ck_is_checking() && t < c.terms + MOST_TERMS && t->field; t++)
+    call->terms += fabs(c.scale * t->weight) * sw4ck_largest(t->field, call->values);
   if (call->is_ours) loops->combine(&c);
   return needs_own;
 }

@@ -1,12 +1,15 @@
 // Defines a routine under the name that the linker's --wrap gives it, and declares SW4's own as
-// own_NAME. cmake/Adapter.cmake lists the symbols.
+// own_NAME, which is NULL if SW4 has no such routine. cmake/Adapter.cmake lists the symbols.
 #pragma once
 
 #include "sw4_symbols.h"
 #include "sw4ck.h"
 
+#define OWN_ROUTINE(name, symbol, ...)                                                             \
+  __attribute__((weak)) void own_##name(__VA_ARGS__) __asm__("__real_" symbol)
+
 #define WRAPPED(name, symbol, ...)                                                                 \
-  void own_##name(__VA_ARGS__) __asm__("__real_" symbol);                                          \
+  OWN_ROUTINE(name, symbol, __VA_ARGS__);                                                          \
   SW4CK_API void wrapped_##name(__VA_ARGS__) __asm__("__wrap_" symbol);                            \
   void wrapped_##name(__VA_ARGS__)
 
