@@ -26,7 +26,7 @@ template <class T> DEVICE Vec fetch_u(const March<T> &m, unsigned bytes, int n) 
 }
 
 template <class T> DEVICE void fetch_medium(const March<T> &m, Column &c, int n) {
-  settle(c.at);
+  settle_address(c.at);
   const double *const *medium = m.arrays.medium;
   const double *metric = T::HAS_METRIC ? in_global(medium[METRIC - MU] + corner_on(m, n)) : nullptr;
   double mu = *address_in(medium[0], corner_on(m, n), c.at),
@@ -44,14 +44,14 @@ template <class T> DEVICE void fetch_plane(March<T> &m, int n, bool wanted) {
   m.carried.own_incoming = m.carried.halo_incoming =
       vec_zero(); // so that the last ones are not kept
   if (!wanted) return;
-  settle(m.own.at);
-  settle(m.rim.at);
+  settle_address(m.own.at);
+  settle_address(m.rim.at);
   m.carried.own_incoming = fetch_u(m, m.own.at, n);
   m.carried.halo_incoming = fetch_u(m, m.rim.at, n);
 }
 
 template <class T> DEVICE Target fetch_target(March<T> &m, int n) {
-  settle(m.own.at);
+  settle_address(m.own.at);
   Target target = {T::HAS_METRIC ? *address_in(m.arrays.jacobian, corner_on(m, n), m.own.at)
                                  : *sz_of(m, n),
                    vec_zero()};
@@ -100,7 +100,7 @@ DEVICE void fetch_first_planes(Vec planes[CLOSURE_REACH], March<T> &m, unsigned 
   for (int q = 0; q < CLOSURE_REACH; q++) {
     planes[q] = vec_zero();
     if (q > REACH && !m.segment.closed) continue;
-    settle(bytes);
+    settle_address(bytes);
     planes[q] = fetch_u(m, bytes, q);
     end_of_part();
   }

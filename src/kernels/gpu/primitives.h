@@ -198,6 +198,17 @@ template <class Number> DEVICE void settle(Number &value) {
 #endif
 }
 
+// The same for an address between two loads. After a page fault (XNACK), a run of loads is
+// replayed, so none may overwrite another's address. LLVM ends such a run with an s_nop, but takes
+// even an empty asm for that end, so this one must be a real instruction.
+DEVICE void settle_address(unsigned &address) {
+#ifdef __HIP_DEVICE_COMPILE__
+  asm volatile("s_nop 0" : "+v"(address));
+#else
+  (void)address;
+#endif
+}
+
 // nvcc would move the loads before this point down to their use, where each is a wait of its own.
 DEVICE void issue_loads() {
 #ifdef __CUDA_ARCH__
@@ -206,7 +217,8 @@ DEVICE void issue_loads() {
 }
 
 // A barrier that orders shared memory alone. Before __syncthreads(), the compiler for GFX9 would
-// also wait for every load from global memory.
+// also wait for every load from global memory. On gfx906 and gfx908 a debugger's watchpoints need
+// that wait, so they may fire late in these kernels.
 DEVICE void shared_memory_barrier() {
 #if defined(__HIP_DEVICE_COMPILE__) && defined(__GFX9__)
   asm volatile("s_waitcnt lgkmcnt(0)\n\ts_barrier" ::: "memory");
