@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 from reports import BadInput, Report, print_table, run_tool
+from runs import is_simulated
 
 Grid = tuple[int, int, int]
 GRIDS = {
@@ -75,6 +76,8 @@ def measure(options: argparse.Namespace, grid: Grid, deck: Path) -> list[str]:
     deck.write_text(positional_deck((12, 12, 12), grid))  # LLNL's program runs the second
     command = [*shlex.split(options.launcher), str(options.sw4ck.absolute()), str(deck), "--json=-"]
     report: Report = json.loads(output_of(command + [f"--set={key}" for key in options.set]))
+    if is_simulated(report):
+        raise BadInput(f"{options.sw4ck} ran on a simulated GPU, whose times mean nothing")
     timing = report["timing"]
     ms, floor = timing["median_ms"], timing["stream_ms"]
     row = ["x".join(map(str, grid)), f"{ms:.4f}", f"{floor:.4f}", f"{ms / floor:.2f}"]

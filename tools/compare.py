@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Compares reports of runs, sweeps or probes, each with the first of its kind.
 
-Exits with 1 if a run failed verification, if it is slower than the first run of the same problem
-by more than the threshold, or if one of its kernels spills more.
+Exits with 1 if a run, a row of a sweep or a probe failed, if a run is slower than the first of the
+same problem by more than the threshold, or if `sw4ck resources --baseline` does not pass the GPU
+kernels. Simulated runs have no time to compare.
 """
 
 import argparse
@@ -11,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from reports import Report, Stored, load_reports, print_table, run_tool
-from runs import problem_of, probe_rates, sweep_times
-from spills import add_program_option, resources_differ, resources_command
+from runs import is_simulated, problem_of, probe_rates, row_name, sweep_times
+from spills import add_program_option, has_gpu_code, resources_command
 
 
 def kernels_of(report: Report) -> dict[str, Report]:
@@ -44,9 +45,10 @@ def print_side_by_side(title: str, files: list[Stored], columns: list[dict[str, 
 
 
 def figures_of(report: Report) -> dict[str, Any]:
-    figures = {"total ms": report["timing"]["median_ms"]}
+    is_timed = not is_simulated(report)
+    figures = {"total ms": report["timing"]["median_ms"] if is_timed else None}
     for role, kernel in kernels_of(report).items():
-        figures[f"{role} ms"] = kernel.get("median_ms")
+        figures[f"{role} ms"] = kernel.get("median_ms") if is_timed else None
         for field in ("registers", "spills", "agpr_spills"):
             if kernel.get(field) is not None:
                 figures[f"{role} {field}"] = kernel[field]
@@ -72,52 +74,88 @@ def print_differences(old: Stored, new: Stored) -> None:
         print(f"Differences of {new.name} from {old.name}:", *lines, "", sep="\n")
 
 
-def spills_more(old: Stored, new: Stored, program: str) -> bool:
-    if not resources_differ(old.report, new.report):
-        return False
-    print(f"Registers and spills of {new.name} against {old.name}:", flush=True)
-    result = subprocess.run(resources_command(program, old.path, new.path))
-    print()
-    return result.returncode == 1
+def faults_of_kernels(files: list[Stored], program: str | None, gate: list[str]) -> list[str]:
+    """Each build against the first that has GPU code. One alone can still have unread code."""
+    firsts = [n for n, file in enumerate(files) if has_gpu_code(file.report)]
+    if not firsts:
+        return []
+    old, faults = files[firsts[0]], []
+    for new in files[firsts[0] + 1 :] or [old]:
+        print(f"Registers and spills of {new.name} against {old.name}:", flush=True)
+        command = resources_command(program, new.path, "--baseline", old.path, *gate)
+        code = subprocess.run(command).returncode
+        print()
+        if code == 1:
+            faults.append(f"a kernel of {new.name} is worse than in {old.name}, or was not checked")
+        elif code != 0:
+            faults.append(f"the kernels of {new.name} could not be compared with {old.name}'s")
+    return faults
 
 
-def faults_of_runs(runs: list[Stored], threshold: float, program: str) -> list[str]:
+def faults_of_runs(runs: list[Stored], threshold: float) -> list[str]:
     faults = []
     first_of_problem: dict[str, Stored] = {}
     for run in runs:
         if run is not runs[0]:
             print_differences(runs[0], run)
-            if spills_more(runs[0], run, program):
-                faults.append(f"a kernel of {run.name} is worse than in {runs[0].name}")
-        first = first_of_problem.setdefault(problem_of(run.report), run)
-        if first is run and run is not runs[0]:
-            print(f"{run.name} solves another problem, so its time is not judged against those\n")
         if run.report["verify"]["passed"] is False:
             faults.append(f"{run.name} failed verification")
+        if is_simulated(run.report):
+            print(f"{run.name} was executed in software, so its time is not judged\n")
+            continue
+        first = first_of_problem.setdefault(problem_of(run.report), run)
+        if first is run and len(first_of_problem) > 1:
+            print(f"{run.name} solves another problem, so its time is not judged against those\n")
         limit = first.report["timing"]["median_ms"] * (1 + threshold / 100)
         if not run.report["timing"]["median_ms"] <= limit:
             faults.append(f"{run.name} is more than {threshold:g}% slower than {first.name}")
     return faults
 
 
+def faults_of_sweeps(sweeps: list[Stored]) -> list[str]:
+    """A row that cannot run is no fault, unless it passed in the first sweep."""
+    first = sweeps[0].report
+    passed = {row_name(first, row) for row in first["rows"] if row["status"] == "ok"}
+    return [
+        f"{sweep.name}, {name}: {row['status']}"
+        for sweep in sweeps
+        for row in sweep.report["rows"]
+        for name in [row_name(sweep.report, row)]
+        if row["status"] in ("failed", "error") or (name in passed and row["status"] != "ok")
+    ]
+
+
+def faults_of_probes(probes: list[Stored]) -> list[str]:
+    return [
+        f"a probe of {file.name} gave a wrong result"
+        for file in probes
+        if not all(probe["verified"] for probe in file.report["probes"])
+    ]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reports", type=Path, nargs="+", metavar="REPORT")
     parser.add_argument("--threshold", type=float, default=5, help="percent (default: 5)")
+    parser.add_argument("--gate", help="what to judge of the kernels, as for sw4ck resources")
+    parser.add_argument("--arch", help="judge only the kernels of this architecture")
     add_program_option(parser)
     options = parser.parse_args()
     files = load_reports(options.reports)
     faults = []
     if runs := files["run"]:
         print_side_by_side("run", runs, [figures_of(run.report) for run in runs])
-        faults = faults_of_runs(runs, options.threshold, options.sw4ck)
+        faults = faults_of_runs(runs, options.threshold)
     if sweeps := files["sweep"]:
         print_side_by_side("sweep, ms", sweeps, [sweep_times(each.report) for each in sweeps])
+        faults += faults_of_sweeps(sweeps)
     if probes := files["probe"]:
         print_side_by_side("probe", probes, [probe_rates(each.report) for each in probes])
-    for table in files["resources"][1:]:
-        if spills_more(files["resources"][0], table, options.sw4ck):
-            faults.append(f"a kernel of {table.name} is worse")
+        faults += faults_of_probes(probes)
+    by_path = {file.path: file for file in runs + files["resources"]}
+    builds = [by_path[path] for path in options.reports if path in by_path]
+    gate = [f"--{name}={vars(options)[name]}" for name in ("gate", "arch") if vars(options)[name]]
+    faults += faults_of_kernels(builds, options.sw4ck, gate)
     for fault in faults:
         print(fault)
     return 1 if faults else 0

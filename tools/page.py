@@ -12,6 +12,11 @@ table { border-collapse: collapse; margin: 1em 0 }
 th, td { padding: .25em .7em; text-align: left; border-bottom: 1px solid #ddd }
 td { overflow-wrap: break-word; max-width: 32em }
 td.number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums }
+h3 { overflow-wrap: anywhere }
+.source td { padding: 0 .5em; border: 0; text-align: right; font: 12px/1.5 monospace }
+.source th { font-size: 12px; padding: .25em .5em; overflow-wrap: anywhere; min-width: 5em }
+.source td:last-child { text-align: left; white-space: pre-wrap; max-width: none }
+.source .marked { background: #fde3cf }
 img { max-width: 100%; display: block }
 """
 
@@ -31,6 +36,17 @@ def table(headings: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:
     lines = ["".join(element("th", heading) for heading in headings)]
     lines += ["".join(map(cell, row)) for row in rows]
     return "<table>" + "".join(f"<tr>{line}</tr>\n" for line in lines) + "</table>\n"
+
+
+def source_table(
+    headings: Iterable[str], path: str, lines: Iterable[tuple[list[Any], str, bool]]
+) -> str:
+    """A line is its margin's figures, its text, and whether it is marked."""
+    rows = ["<tr>" + "".join(element("th", heading) for heading in (*headings, path)) + "</tr>\n"]
+    for margin, text, is_marked in lines:
+        cells = "".join(element("td", value) for value in (*margin, text))
+        rows.append(('<tr class="marked">' if is_marked else "<tr>") + cells + "</tr>\n")
+    return '<table class="source">' + "".join(rows) + "</table>\n"
 
 
 def picture(figure: Any, description: str) -> str:

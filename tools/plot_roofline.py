@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from figures import new_figure, new_parser, put_legend_below, save, use_log_axes
-from reports import BadInput, Report, load_report, run_tool
-from runs import machine_of, size_of
+from reports import BadInput, Report, load_report, run_tool, spare_inputs
+from runs import is_simulated, machine_of, size_of
 
 
 def ceilings(report: Report, path: Path) -> tuple[float, float]:
     """GB/s of the best copy at the largest size, and GFLOP/s."""
+    if is_simulated(report):
+        raise BadInput(f"{path}: the GPU was simulated, so its rates mean nothing")
     # A probe's sizes are in rising order, so the last stands.
     rates = {(p["name"], p["form"]): p["rate"] for p in report["probes"] if p["verified"]}
     if ("fma", None) not in rates:
@@ -19,7 +21,8 @@ def ceilings(report: Report, path: Path) -> tuple[float, float]:
 
 
 def has_rates(run: Report) -> bool:
-    return run["verify"]["passed"] is not False and bool(run["timing"].get("gflops"))
+    is_sound = run["verify"]["passed"] is not False and not is_simulated(run)
+    return is_sound and bool(run["timing"].get("gflops"))
 
 
 def is_under(run: Report, probe: Report) -> bool:
@@ -55,11 +58,12 @@ def main() -> int:
     parser.add_argument("probe", type=Path)
     parser.add_argument("runs", type=Path, nargs="*", help="reports of `sw4ck DECK --json`")
     options = parser.parse_args()
+    spare_inputs(options.output, [options.probe, *options.runs])
     probe = load_report(options.probe, "probes", "sw4ck probe")
     runs = [load_report(path, "timing", "sw4ck DECK") for path in options.runs]
     for path, run in zip(options.runs, runs):
         if not has_rates(run):
-            raise BadInput(f"{path}: it failed verification, or has no count of operations")
+            raise BadInput(f"{path}: it failed, was simulated, or has no count of operations")
         if not is_under(run, probe):
             raise BadInput(f"{path}: its back end or ranks are not those of {options.probe}")
     save(draw_roofline(probe, options.probe, runs), options.output)

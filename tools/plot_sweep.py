@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from figures import new_figure, new_parser, put_legend_below, save, spread_of, use_log_axes
-from reports import BadInput, Report, load_report, run_tool
-from runs import machine_of
+from reports import BadInput, Report, load_report, run_tool, spare_inputs
+from runs import has_real_time, machine_of
 
 SIZE_KEYS = ("grid.nx", "grid.ny", "grid.nz")
 TIME_LABEL = "time of one application (ms)"
@@ -20,7 +20,7 @@ def group_rows(report: Report) -> Series:
     keys = [key for key in report["varied"] if key not in SIZE_KEYS]
     series = defaultdict(list)
     for row in report["rows"]:
-        if row["status"] == "ok":
+        if has_real_time(report, row):
             label = ", ".join(f"{key.split('.')[1]} {row[key]}" for key in keys)
             series[label or "measured"].append(row)
     return {label: sorted(rows, key=itemgetter("points")) for label, rows in series.items()}
@@ -75,10 +75,11 @@ def main() -> int:
     parser = new_parser(__doc__)
     parser.add_argument("sweep", type=Path)
     options = parser.parse_args()
+    spare_inputs(options.output, [options.sweep])
     report = load_report(options.sweep, "rows", "sw4ck sweep")
     series = group_rows(report)
     if not series:
-        raise BadInput(f"{options.sweep}: no configuration passed verification")
+        raise BadInput(f"{options.sweep}: no configuration passed verification on real hardware")
     save(draw_sweep(report, series), options.output)
     return 0
 

@@ -6,7 +6,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from figures import new_figure, new_parser, save
-from reports import BadInput, Report, load_report, run_tool
+from reports import BadInput, Report, load_report, run_tool, spare_inputs
 
 import numpy as np  # comes with matplotlib, whose absence `figures` explains
 
@@ -104,6 +104,8 @@ def main() -> int:
     options = parser.parse_args()
     run = load_report(options.report, "wave", "sw4ck WAVE-DECK") if options.report else None
     snapshots: list[Any] = [each for path in options.snapshot for each in snapshots_in(path)]
+    inputs = [options.seismograms, options.report, *options.snapshot, *snapshots]
+    spare_inputs(options.output, filter(None, inputs))
     panels = [
         [*([path] if path else []), *(["traces"] if options.seismograms else [])]
         for path in snapshots or [None]

@@ -2,8 +2,6 @@
 """Makes one self-contained page from any mix of stored reports."""
 
 import argparse
-import json
-import subprocess
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -12,12 +10,20 @@ from figures import new_figure, put_legend_below, spread_of
 from page import element, page, picture, section, table
 from plot_roofline import draw_roofline, has_rates, is_under
 from plot_sweep import draw_sweep, group_rows
-from reports import BadInput, Report, Stored, load_reports, run_tool
-from runs import describe_problem, has_passed, is_weak, machine_of, probe_rates, problem_of
+from reports import BadInput, Report, Stored, load_reports, run_tool, spare_inputs, write_whole
+from runs import (
+    can_be_ranked,
+    describe_problem,
+    has_passed,
+    has_real_time,
+    is_weak,
+    machine_of,
+    probe_rates,
+    problem_of,
+)
 from scaling import draw_scaling, efficiencies, scaling_series
-from spills import add_program_option, resources_command, resources_differ
-
-SPILL_FIELDS = ("spills", "agpr_spills", "sgpr_spills", "scratch_bytes")
+from spill_sections import annotated_source, spills
+from spills import add_program_option
 
 
 def machines(files: list[Stored]) -> str:
@@ -58,7 +64,7 @@ def time_row(place: int, run: Stored) -> list[Any]:
 def times(runs: list[Stored]) -> str:
     by_problem = defaultdict(list)
     for run in runs:
-        if has_passed(run.report):
+        if can_be_ranked(run.report):
             by_problem[problem_of(run.report)].append(run)
     headings = ["Place", "Report", "Machine", "Variant", "Ranks", "Median (ms)", "Least (ms)"]
     headings += ["Most (ms)", "Floor (ms)", "Times the floor", "Million points/s"]
@@ -79,17 +85,19 @@ def times(runs: list[Stored]) -> str:
 
 
 def unranked(runs: list[Stored]) -> str:
+    verdicts = {None: "NOT CHECKED", False: "FAILED", True: "PASSED, in software, not on hardware"}
     rows = [
         [
             run.name,
-            "NOT CHECKED" if run.report["verify"]["passed"] is None else "FAILED",
+            verdicts[run.report["verify"]["passed"]],
             "; ".join(run.report["verify"].get("failures", [])[:1]),
         ]
         for run in runs
-        if not has_passed(run.report)
+        if not can_be_ranked(run.report)
     ]
     parts = [table(("Report", "Verdict", "First failure"), rows)] if rows else []
-    return section("Runs that are not ranked", "These have no verified result.", parts)
+    explanation = "These have no verified result, or no real time."
+    return section("Runs that are not ranked", explanation, parts)
 
 
 def rooflines(probes: list[Stored], runs: list[Report]) -> str:
@@ -107,6 +115,13 @@ def rooflines(probes: list[Stored], runs: list[Report]) -> str:
     return section("Rooflines", "Each machine's ceilings, and its own runs under them.", parts)
 
 
+def sweep_row(sweep: Report, row: Report) -> list[Any]:
+    is_simulated = row["status"] == "ok" and not has_real_time(sweep, row)
+    times = [None if is_simulated else row[field] for field in ("median_ms", "stream_ms")]
+    why = "executed in software, not on hardware" if is_simulated else row["message"]
+    return [*(row[key] for key in sweep["varied"]), row["status"], *times, why]
+
+
 def sweeps(files: list[Stored]) -> str:
     parts = []
     for file in files:
@@ -114,9 +129,8 @@ def sweeps(files: list[Stored]) -> str:
         parts.append(element("h3", file.name))
         if series := group_rows(report):
             parts.append(picture(draw_sweep(report, series), "A sweep"))
-        fields = [*report["varied"], "status", "median_ms", "stream_ms", "message"]
         headings = [*report["varied"], "Status", "Median (ms)", "Floor (ms)", "Why it has no time"]
-        parts.append(table(headings, [[row[field] for field in fields] for row in report["rows"]]))
+        parts.append(table(headings, [sweep_row(report, row) for row in report["rows"]]))
     return section("Sweeps", "Only the rows that passed verification are drawn.", parts)
 
 
@@ -136,45 +150,6 @@ def scaling(runs: list[Report]) -> str:
     return section("Scaling", "Efficiency is against the run with the fewest ranks.", parts)
 
 
-def spill_changes(old: Stored, new: Stored, program: str | None) -> list[str]:
-    command = [*resources_command(program, old.path, new.path), "--json", "-"]
-    result = subprocess.run(command, capture_output=True, text=True)
-    title = element("h3", f"From {old.name} to {new.name}")
-    if not result.stdout:
-        return [title, element("p", result.stderr)]
-    rows = [
-        [*(change[field] for field in ("arch", "kernel", "figure", "before", "after"))]
-        + ["WORSE" if change["worse"] else ""]
-        for change in json.loads(result.stdout)["changes"]
-    ]
-    return [title, table(("Target", "Kernel", "What changed", "Before", "After", ""), rows)]
-
-
-def spills(files: list[Stored], program: str | None) -> str:
-    builds: list[Stored] = []
-    for file in files:
-        rows = file.report.get("resources")
-        if rows and all(rows != build.report["resources"] for build in builds):
-            builds.append(file)
-    headings = ["Target", "Kernel", "Registers", "Spills", "Counted in", "Stores to AGPRs"]
-    headings += ["SGPR spills", "Scratch (bytes)", "Spills on purpose"]
-    fields = ["arch", "kernel", "registers", "spills", "spill_unit", *SPILL_FIELDS[1:]]
-    parts = []
-    for index, build in enumerate(builds):
-        kernels = build.report["resources"]
-        rows = [
-            [*map(row.get, fields), "yes" if row.get("for_study") else ""]
-            for row in kernels
-            if any(map(row.get, SPILL_FIELDS))
-        ]
-        parts.append(element("h3", f"{build.name}: {len(rows)} of {len(kernels)} kernels spill"))
-        parts += [table(headings, rows)] if rows else []
-        earlier = [old for old in builds[:index] if resources_differ(old.report, build.report)]
-        parts += spill_changes(earlier[-1], build, program) if earlier else []
-    explanation = "Each build is compared with the last one before it for the same GPUs."
-    return section("Spills", explanation, parts)
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reports", type=Path, nargs="+", metavar="REPORT")
@@ -182,8 +157,7 @@ def main() -> int:
     parser.add_argument("--title", default="An sw4ck study")
     add_program_option(parser)
     options = parser.parse_args()
-    if options.output.exists() and any(map(options.output.samefile, options.reports)):
-        raise BadInput(f"{options.output} is an input, and would be overwritten")
+    spare_inputs(options.output, options.reports)
     files = load_reports(options.reports)
     runs = [run.report for run in files["run"]]
     body = [
@@ -193,9 +167,10 @@ def main() -> int:
         rooflines(files["probe"], runs),
         sweeps(files["sweep"]),
         spills(files["run"] + files["resources"], options.sw4ck),
+        annotated_source(files["resources"]),
         machines([file for kind in files.values() for file in kind]),
     ]
-    options.output.write_bytes(page(options.title, "".join(body)).encode(errors="replace"))
+    write_whole(options.output, page(options.title, "".join(body)).encode(errors="replace"))
     return 0
 
 

@@ -54,12 +54,29 @@ def has_passed(run: Report) -> bool:
     return run["verify"]["passed"] is True
 
 
+def is_simulated(report: Report) -> bool:
+    """Before 1.2.0, only the device's name said so."""
+    machine = report.get("machine", {})
+    named = machine.get("device") in ("emulated GPU", "executed in software")
+    return bool(machine.get("simulated", named))
+
+
+def can_be_ranked(run: Report) -> bool:
+    return has_passed(run) and not is_simulated(run)
+
+
+def has_real_time(sweep: Report, row: Report) -> bool:
+    return row["status"] == "ok" and not row.get("simulated", is_simulated(sweep))
+
+
+def row_name(sweep: Report, row: Report) -> str:
+    return ", ".join(f"{key} {row[key]}" for key in sweep["varied"]) or "the deck"
+
+
 def sweep_times(sweep: Report) -> dict[str, float | None]:
-    """None for a row that did not pass."""
+    """None for a row that did not pass, or was simulated."""
     return {
-        ", ".join(f"{key} {row[key]}" for key in sweep["varied"]) or "the deck": (
-            row["median_ms"] if row["status"] == "ok" else None
-        )
+        row_name(sweep, row): row["median_ms"] if has_real_time(sweep, row) else None
         for row in sweep["rows"]
     }
 
@@ -68,7 +85,7 @@ def probe_rates(probe: Report) -> dict[str, float | None]:
     """At each probe's largest size, which is its last."""
     return {
         " ".join(filter(None, (each["name"], each["form"], f"({each['unit']})"))): (
-            each["rate"] if each["verified"] else None
+            each["rate"] if each["verified"] and not is_simulated(probe) else None
         )
         for each in probe["probes"]
     }

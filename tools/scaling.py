@@ -5,13 +5,13 @@ from typing import Any
 
 from figures import new_figure, put_legend_below, spread_of, use_log_axes
 from reports import Report
-from runs import deck_problem_of, has_passed, is_weak, machine_of
+from runs import can_be_ranked, deck_problem_of, is_weak, machine_of
 
 
 def scaling_series(runs: list[Report]) -> list[list[Report]]:
     """Each has the fastest run at two or more counts of ranks, of one deck on one machine."""
     groups: dict[Any, dict[int, Report]] = defaultdict(dict)
-    for run in sorted(filter(has_passed, runs), key=lambda r: -float(r["timing"]["median_ms"])):
+    for run in sorted(filter(can_be_ranked, runs), key=lambda r: -float(r["timing"]["median_ms"])):
         threads = run["threads"] if run["backend"] == "cpu" else None
         key = deck_problem_of(run), machine_of(run), run["backend"], run["variant"], threads
         groups[key][run["ranks"]] = run

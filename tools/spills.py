@@ -1,8 +1,10 @@
-"""Asks sw4ck what changed between two reports' kernels, so that there is one logic for it."""
+"""Asks sw4ck about reports' kernels, so that there is one logic for it."""
 
 import argparse
+import json
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 from reports import BadInput, Report
@@ -18,14 +20,21 @@ def add_program_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def resources_differ(old: Report, new: Report) -> bool:
-    """Builds for different GPUs have no kernel in common."""
-    before, after = old.get("resources") or [], new.get("resources") or []
-    shared = {row.get("arch") for row in before} & {row.get("arch") for row in after}
-    return before != after and bool(shared)
+def has_gpu_code(report: Report) -> bool:
+    return bool(report.get("resources") or report.get("doubts"))
 
 
-def resources_command(program: str | None, old: Path, new: Path) -> list[str]:
+def resources_command(program: str | None, *arguments: str | Path) -> list[str]:
     if not program:
-        raise BadInput("the kernels' figures differ, and comparing them needs --sw4ck PROGRAM")
-    return [program, "resources", str(new.resolve()), "--baseline", str(old.resolve())]
+        raise BadInput("the reports have GPU kernels, and comparing them needs --sw4ck PROGRAM")
+    words = [str(word.absolute()) if isinstance(word, Path) else word for word in arguments]
+    return [program, "resources", *words]
+
+
+def ask(program: str | None, *arguments: str | Path) -> Report:
+    """The report, whether or not a gate passes."""
+    command = resources_command(program, *arguments, "--json=-")
+    result = subprocess.run(command, capture_output=True, text=True)
+    if not result.stdout:
+        raise BadInput(result.stderr.strip())
+    return dict(json.loads(result.stdout))
