@@ -1,5 +1,5 @@
-# Besides the real program, tests use two more builds of it: one with planted faults, and one under
-# AddressSanitizer and UBSan, with the GPU emulated on the host.
+# Besides the real program, tests use more builds of it: one under AddressSanitizer and UBSan, with
+# the GPU emulated on the host, and one each with faults planted in the CPU's and the GPU's kernels.
 
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_package(Python3 REQUIRED)
@@ -38,20 +38,36 @@ function(emulated_sources target)
   target_include_directories(${target} PRIVATE emulator)
   target_compile_definitions(${target} PRIVATE SW4CK_ARCHITECTURES="emulated")
 endfunction()
+list(FILTER GPU_KERNEL_SOURCES EXCLUDE REGEX /fused.hip)
+emulated_sources(emulated_fused ${KERNELS}/gpu/fused.hip)
 emulated_sources(emulated_kernels ${GPU_KERNEL_SOURCES} emulator/fibers.cpp emulator/runtime.cpp
   emulator/copy_engine.cpp)
 emulated_sources(emulated_program ${GPU_PROGRAM_SOURCES})
 
 list(FILTER PROGRAM_SOURCES EXCLUDE REGEX /reference/operator.c)
 
-add_executable(sw4ck-emulated ${PROGRAM_SOURCES} ${checked_kernels} emulator/no_resources.c)
-target_link_libraries(sw4ck-emulated PRIVATE program_libraries emulated_kernels emulated_program
-  quick_reference)
+add_library(checked_program OBJECT ${PROGRAM_SOURCES} emulator/no_resources.c)
+target_link_libraries(checked_program PUBLIC program_libraries)
+
+set(planted ${CMAKE_CURRENT_BINARY_DIR}/planted-gpu)
+file(GLOB gpu_files ${KERNELS}/gpu/*)
+add_custom_command(OUTPUT ${planted}/kernels/gpu/fused.hip DEPENDS mutants/gpu_faults.py ${gpu_files}
+  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/mutants/gpu_faults.py ${SOURCE} ${planted})
+emulated_sources(emulated_mutated ${planted}/kernels/gpu/fused.hip)
+target_include_directories(emulated_mutated BEFORE PRIVATE ${planted} mutants)
+
+function(emulated_program name fused)
+  add_executable(${name} ${checked_kernels})
+  target_link_libraries(${name} PRIVATE checked_program ${fused} emulated_kernels emulated_program
+    quick_reference)
+endfunction()
+emulated_program(sw4ck-emulated emulated_fused)
+emulated_program(sw4ck-emulated-mutated emulated_mutated)
 
 add_library(checked_cases OBJECT ${cases})
 target_link_libraries(checked_cases PRIVATE PkgConfig::CMOCKA)
 set(kernels $<TARGET_OBJECTS:checked_cases> $<TARGET_OBJECTS:quick_reference> ${checked_kernels}
-  $<TARGET_OBJECTS:emulated_kernels>)
+  $<TARGET_OBJECTS:emulated_fused> $<TARGET_OBJECTS:emulated_kernels>)
 unit_test(kernels unit/test_kernels.c ${kernels})
 unit_test(library unit/test_library.c ${SOURCE}/library/apply.c ${SOURCE}/library/request.c
   ${SOURCE}/library/status.c ${kernels})

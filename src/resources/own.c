@@ -22,7 +22,7 @@ static const Kernel *own_kernel(const char *name) {
 }
 
 // A compiler sees no dynamic shared memory, and a report keeps no limit on registers.
-static json_t *as_launched(Usage usage, const Kernel *kernel) {
+static json_t *with_its_launch(Usage usage, const Kernel *kernel) {
   usage.stored = NULL;
   usage.figures[SHARED_BYTES] += kernel->shape.shared_bytes;
   usage.figures[BLOCK_THREADS] = kernel->shape.threads;
@@ -56,7 +56,7 @@ static json_t *read_built(void) {
     bool is_never_launched =
         kernel && kernel->shape.reads >= READS_TENSOR && sm_number(usage->arch) < 90;
     if (!is_never_launched && is_listed(usage))
-      kept[count++] = kernel ? as_launched(*usage, kernel) : usage_as_json(usage);
+      kept[count++] = kernel ? with_its_launch(*usage, kernel) : usage_as_json(usage);
   }
   qsort(kept, count, sizeof(json_t *), in_listing_order);
   for (size_t n = 0; n < count; n++) json_array_append_new(rows, kept[n]);

@@ -1,6 +1,7 @@
 """Many ranks: the same bits, a fair share of the node, and no hangs."""
 
 import os
+import re
 
 import pytest
 from running import (
@@ -40,19 +41,20 @@ def test_rows_computed_before_the_halo_comes_are_the_same_to_the_bit(sides):
 
 
 def test_gpu_fields_are_the_same_to_the_bit_for_every_shape_and_split():
+    grid = "grid.nx=39 grid.ny=36 grid.nz=13 grid.sides=periodic verify.points=none "
+    expected = report(write_deck(), sets=grid + "verify.points=sample", program=EMULATED)["norms"]
     device_halo = "mpi.halo=device" if TAKES_ANY_POINTER else ""
-    ways = [
-        (1, "kernel.tile=16x16 kernel.reads=cached"),
-        (2, "kernel.tile=16x8 kernel.reads=staged"),
-        (3, "kernel.tile=32x8 kernel.reads=tensor"),
-        (6, f"kernel.tile=8x16 mpi.px=2 {device_halo}"),
-    ]
-    sets = "grid.nx=70 grid.ny=52 grid.nz=21 grid.sides=periodic "
-    reports = [
-        report(write_deck(), sets=sets + more, ranks=ranks, program=EMULATED)
-        for ranks, more in ways
-    ]
-    assert len({got["norms"]["checksum"] for got in reports}) == 1
+    shapes = set(re.findall(rb"\0sw4ck_fused_(\d+x\d+)_([a-z]+)_b(\d)\0", EMULATED.read_bytes()))
+    assert len(shapes) >= 12 and b"skewed" in {reads for _, reads, _ in shapes}
+    for number, (tile, reads, blocks) in enumerate(sorted(shapes)):
+        ranks, split = [(2, "mpi.px=1"), (3, "mpi.px=3"), (6, f"mpi.px=3 {device_halo}")][
+            number % 3
+        ]
+        keys = f"kernel.tile={tile.decode()} kernel.reads={reads.decode()} {split} "
+        keys += f"kernel.min_blocks={blocks.decode()} kernel.tables=dense "
+        keys += "run.layout=unpadded" if reads == b"skewed" else ""  # rows of 43 or of 17
+        got = report("deck.in", sets=grid + keys, ranks=ranks, program=EMULATED)
+        assert got["norms"]["checksum"] == expected["checksum"], keys
 
 
 def test_weak_scaling_is_the_same_problem_as_its_global_grid():

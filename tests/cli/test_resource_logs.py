@@ -47,8 +47,8 @@ def resources(path):
         ),
         (
             "gfx906-v2.s",
-            ("gfx906", 64, 304, "VGPRs", None, 1132, 0, 4),
-            ("gfx906", 4, None, "VGPRs", None, 0, 512, 10),
+            ("gfx906", 64, 304, "VGPRs", 0, 1132, 0, 4),  # this version leaves out counts of 0
+            ("gfx906", 4, 0, "VGPRs", 0, 0, 512, 10),
         ),
         (
             "ptxas.txt",
@@ -183,6 +183,7 @@ def test_compare_sees_a_spill_in_a_kernel_that_was_not_timed():
     run = json.loads((DATA / "report-schema-1.json").read_text())
     for name, spills in (("old.json", 0), ("new.json", 507)):
         row = {"kernel": "other", "arch": "gfx906", "registers": 64, "spills": spills}
+        row |= {"sgpr_spills": 0, "scratch_bytes": 0}
         Path(name).write_text(json.dumps(run | {"resources": [row]}))
     output = tool("compare", "old.json", "new.json", "--sw4ck", PROGRAM, code=1).stdout
     assert "507" in output and "other" in output

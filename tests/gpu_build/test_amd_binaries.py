@@ -5,20 +5,10 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from running import CACHE, DATA, execute, report, sw4ck
+from compilers import ARCHS, CLANG, DEVICE, SOURCE, TOOLS, clang, for_amd
+from running import DATA, execute, report, sw4ck
 
-CLANG = CACHE.get("CMAKE_HIP_COMPILER")
-pytestmark = pytest.mark.skipif(not CLANG, reason="this is not a HIP build")
-TOOLS = Path(CLANG or ".").resolve().parent
-SOURCE = DATA / "spilling.hip"
-DEVICE = ("--cuda-device-only", "--no-gpu-bundle-output")
-ARCHS = ("gfx906", "gfx908", "gfx90a")
-
-
-def clang(output, *flags, archs=ARCHS, source=SOURCE):
-    targets = [f"--offload-arch={arch}" for arch in archs]
-    bare = "-nogpuinc", "-nogpulib", "-fno-hip-new-launch-api", "-include", DATA / "launch.h"
-    return execute(CLANG, "-x", "hip", "-O3", *bare, *targets, *flags, source, "-o", output)
+pytestmark = for_amd
 
 
 def figures(*files):
@@ -109,7 +99,8 @@ def test_a_damaged_file_and_a_missing_program_are_named():
     Path("cut.co").write_bytes(Path("k.co").read_bytes()[:40])
     assert "cut.co: " in sw4ck("resources", "cut.co", code=2).stderr
     clang("k.o", "-c", archs=["gfx906"])
-    assert "needs readelf" in sw4ck("resources", "k.o", env={"PATH": "."}, code=3).stderr
+    execute("ar", "qT", "thin.a", "k.o")
+    assert "needs ar" in sw4ck("resources", "thin.a", env={"PATH": "."}, code=3).stderr
 
 
 def test_agprs_of_matrix_instructions_are_no_spills():

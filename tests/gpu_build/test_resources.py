@@ -19,10 +19,10 @@ def test_no_kernel_outside_the_study_shapes_spills(arch):
     assert {row["variant"] for row in rows} == {"fused", "classic", "sample", "window", None}
     for row in rows:
         if arch == "sm_100" and "_cached_" in row["kernel"]:  # a limit that the manual states
-            assert row["spills"] <= 24, row
+            assert row["spills"] <= row["scratch_bytes"] + 8 <= 32 and not row["dynamic_stack"], row
             continue
         assert (row["spills"], row["sgpr_spills"] or 0, row["scratch_bytes"]) == (0, 0, 0), row
-        assert not row["agpr_spills"], row
+        assert not row["agpr_spills"] and not row["dynamic_stack"], row
         assert not AMD or (row["shared_bytes"] <= 65536 and row["occupancy"] >= 1), row
 
 
@@ -32,8 +32,7 @@ def test_a_kernel_forced_to_spill_is_reported():
     ]
     assert forced and all(row["spills"] > 0 and row["scratch_bytes"] > 0 for row in forced)
     assert (
-        f"warning: {SPILLING} spills {forced[0]['spills']} "
-        in sw4ck("resources", "--warn").stderr
+        f"warning: {SPILLING} spills {forced[0]['spills']} " in sw4ck("resources", "--warn").stderr
     )
 
 
@@ -41,6 +40,13 @@ def test_the_embedded_figures_are_those_of_the_program():
     found = report("resources", PROGRAM, "--baseline", save(report("resources")))
     assert found["matched"] == len(ROWS)
     assert {change["figure"] for change in found["changes"]} <= {"added", "shared_bytes"}
+
+
+def test_helpers_are_listed_on_request_and_always_judged():
+    assert "sw4ck_fill_sines" not in sw4ck("resources").stdout
+    assert "sw4ck_fill_sines" in sw4ck("resources", "--all").stdout
+    assert "sw4ck_fill_sines" in {row["kernel"] for row in ROWS}
+    assert f"of {len(ROWS)} kernels" in sw4ck("resources", "--check", code=1).stderr
 
 
 def save(content):
@@ -56,6 +62,13 @@ def test_values_parked_in_agprs_are_warned_of():
 def test_our_own_spills_have_source_lines():
     sites = report("resources", "--where", "--kernel", SPILLING)["sites"]
     assert any(site["line"] and site["source"].endswith("classic.hip") for site in sites)
+
+
+def test_a_kernel_made_of_headers_is_annotated_inside_them():
+    kernel = "--kernel=^sw4ck_fused_16x8_cached_b2$"
+    lines = report("resources", "--annotate", kernel, f"--arch={ARCHITECTURES[0]}")["lines"]
+    assert sum("fused_kernel.h" in (line["source"] or "") for line in lines) > 40
+    assert not any("real.h" in (line["source"] or "") for line in lines)
 
 
 def test_the_library_exports_only_its_interface():

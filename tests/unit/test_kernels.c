@@ -40,6 +40,18 @@ static void leave_room(Case *c) {
   c->problem.stretch_x = longer;
 }
 
+// Asks the processor, so that an obstacle cannot excuse a kernel that should have run.
+static bool lacks_instructions(const Kernel *kernel) {
+#ifdef __x86_64__
+  if (kernel->on_gpu) return false;
+  if (strcmp(kernel->instructions, "avx512") == 0) return !__builtin_cpu_supports("avx512f");
+  return strcmp(kernel->instructions, "avx2") == 0 && !__builtin_cpu_supports("avx2");
+#else
+  (void)kernel;
+  return false;
+#endif
+}
+
 static void check_on_ragged_cases(const Kernel *kernel, int cases, int ghost_planes,
                                   double *expected[]) {
   int runs = 0;
@@ -55,8 +67,8 @@ static void check_on_ragged_cases(const Kernel *kernel, int cases, int ghost_pla
     }
     free_case(&c);
   }
-  bool lacks_instructions = !kernel->on_gpu && runs == 0;
-  assert_true(lacks_instructions || runs >= cases / 8);
+  if (!lacks_instructions(kernel) && runs < max_int(cases / 8, 1))
+    fail_msg("%s ran on only %d of %d cases", name_of(kernel), runs, cases);
 }
 
 static void all_agree_with_the_reference(void **state) {
@@ -201,7 +213,8 @@ static void all_give_the_points_that_sw4_gives(void **state) {
     if (apply(kernel, &c, whole_grid))
       assert_stored_points(&c, name_of(kernel));
     else // rows of 7 are not aligned
-      assert_true(!kernel->on_gpu || kernel->shape.reads == READS_TENSOR);
+      assert_true(lacks_instructions(kernel) ||
+                  (kernel->on_gpu && kernel->shape.reads == READS_TENSOR));
     free_case(&c);
   }
 }

@@ -77,9 +77,12 @@ static void decode(Listing *listing, Instruction *i, char *text) {
   if (has(name, "mfma") || has(name, "smfmac"))
     scan_registers(operands, end, &listing->matrix_registers);
   recognise_spill(i, name, operands, written, read);
+  Summary *summary = open_summary(listing);
+  summary->points_to_scratch |= has(operands, "src_private_base") || has(operands, "MEM_BASES, 0,");
+  if (summary->points_to_scratch && after(name, "flat_")) i->spill = ARRAY_ACCESS;
   i->falls_through &= !after(name, "s_branch") && !after(name, "s_endpgm") &&
                       !after(name, "s_setpc") && !after(name, "s_code_end");
-  if (after(name, "s_swappc")) open_summary(listing)->calls = true;
+  if (after(name, "s_swappc")) summary->calls = true;
 }
 
 // RDNA issues two instructions as one, with "::" between them.

@@ -24,13 +24,6 @@ static inline bool is_toolchains(const json_t *frame) {
   return after(path, "/usr/") || after(path, "/opt/") || strstr(path, "/lib/clang/");
 }
 
-// The index of the innermost frame that is not in a header, or else of the outermost.
-static inline size_t own_frame(const json_t *frames) {
-  size_t own = 0;
-  while (own + 1 < json_array_size(frames) && is_header(json_array_get(frames, own))) own++;
-  return own;
-}
-
 static inline void put_frame(json_t *row, const char *source, const char *line,
                              const json_t *frame) {
   put(row, source, frame ? json_incref(json_array_get(frame, 0)) : json_null());

@@ -33,11 +33,18 @@ static json_t *weigh_calls(const Mark *marks, int count) {
   return calls;
 }
 
+// The outermost frame with a line that is not in a header, or else the outermost of all.
+static size_t outer_own_frame(const json_t *frames) {
+  size_t count = json_array_size(frames);
+  for (size_t n = count; n-- > 0;)
+    if (!is_header(json_array_get(frames, n)) && line_of(json_array_get(frames, n))) return n;
+  return count ? count - 1 : 0;
+}
+
 // From the user's own file inwards, through large calls. A function of one line only passes its
 // work on, or is too small to edit.
 static const json_t *frame_to_edit(json_t *calls, const json_t *frames, int instructions) {
-  size_t chosen = own_frame(frames);
-  while (chosen + 1 < json_array_size(frames) && !line_of(json_array_get(frames, chosen))) chosen++;
+  size_t chosen = outer_own_frame(frames);
   for (size_t n = chosen; n > 0; n--) {
     const json_t *call = member_for(calls, json_array_get(frames, n));
     const json_t *inner = json_array_get(frames, n - 1);

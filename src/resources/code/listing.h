@@ -21,7 +21,8 @@ typedef struct {
   int vgprs, agprs, agpr_stores;
   int spilled_words, fixed_words; // stored to scratch: as spills, and to other fixed places
   bool calls, indexes_scratch;
-  bool marks_spills; // the listing has the compiler's comments
+  bool points_to_scratch; // it has made a generic pointer to it, which flat instructions use
+  bool marks_spills;      // the listing has the compiler's comments
 } Summary;
 
 typedef struct {

@@ -11,6 +11,13 @@ static const char *const kind_names[] = {[FIXED_ACCESS] = "scratch",
                                          [AGPR_SPILL] = "agpr",
                                          [SGPR_SPILL] = "sgpr"};
 
+// The index of the innermost frame that is not in a header, or else of the outermost.
+static size_t own_frame(const json_t *frames) {
+  size_t own = 0;
+  while (own + 1 < json_array_size(frames) && is_header(json_array_get(frames, own))) own++;
+  return own;
+}
+
 // Of the first `count` frames, the innermost that has a line and is not the toolchain's own.
 static const json_t *telling_frame(const json_t *frames, size_t count) {
   for (size_t n = 0; n < count; n++) {
