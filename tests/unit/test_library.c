@@ -135,8 +135,8 @@ static void bad_problems_are_refused_untouched(void **state) {
   ASSERT_REFUSED(p.computed.last[2] = INT_MAX, SW4CK_BAD_BOUNDS);
   ASSERT_REFUSED(p.stored.first[0] = INT_MIN, SW4CK_BAD_BOUNDS);
   ASSERT_REFUSED(p.computed.last[2]--, SW4CK_TOO_FEW_PLANES);
-  ASSERT_REFUSED(p.update = (sw4ck_update)3,
-                 SW4CK_BAD_UPDATE); // NOLINT(clang-analyzer-optin.core.EnumCastOutOfRange)
+  // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): as a careless caller may
+  ASSERT_REFUSED(p.update = (sw4ck_update)3, SW4CK_BAD_UPDATE);
   sw4ck_cartesian_problem flat = cartesian_problem(&c);
   flat.spacing = 0;
   assert_int_equal(sw4ck_apply_cartesian_host(&flat), SW4CK_BAD_SPACING);

@@ -76,7 +76,7 @@ const Section *code_section_of(const ElfFile *file, const Symbol *symbol) {
 static void read_function_sections(const ElfFile *file, FunctionInfo *all) {
   json_t *by_name = json_object();
   for (int n = 0; n < file->symbols.count; n++)
-    if (code_section_of(file, &file->symbols.items[n]))
+    if (GELF_ST_TYPE(file->symbols.items[n].entry.st_info) == STT_FUNC)
       json_object_set_new_nocheck(by_name, file->symbols.items[n].name, json_integer(n));
   for (int n = 0; n < file->sections.count; n++) {
     const Section *section = &file->sections.items[n];
