@@ -52,7 +52,7 @@ if(ENABLE_HIP)
   find_path(ROCTX_INCLUDE roctracer/roctx.h HINTS ${CMAKE_HIP_COMPILER_ROCM_ROOT}/include)
 else()
   # The shared runtime is the one whose streams and current device a caller of the library has.
-  find_package(CUDAToolkit REQUIRED)
+  find_package(CUDAToolkit 12.8 REQUIRED)
   set(GPU_RUNTIME ${CUDA_cudart_LIBRARY})
   set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
 endif()

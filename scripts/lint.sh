@@ -17,5 +17,5 @@ find src tests -regex '.*\.\(c\|hip\|cpp\)' -not -path 'tests/amd/*' -not -path 
   xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p build-test --quiet
 printf '%s\0' tests/amd/*.cpp |
   xargs -0 -I{} -P "$(nproc)" clang-tidy-22 --quiet {} -- -D__HIP_PLATFORM_AMD__ -std=c++23
-clang-tidy-22 --quiet examples/*.c -- -Isrc
+clang-tidy-22 --quiet examples/*.c tests/amd/*.c cmake/*.c -- -Isrc -std=gnu23 -D_GNU_SOURCE
 clang-tidy-22 --quiet tests/sw4_stand_in/*.cpp -- -Isrc -std=c++23

@@ -40,8 +40,10 @@ function(emulated_sources target)
 endfunction()
 list(FILTER GPU_KERNEL_SOURCES EXCLUDE REGEX /fused.hip)
 emulated_sources(emulated_fused ${KERNELS}/gpu/fused.hip)
-emulated_sources(emulated_kernels ${GPU_KERNEL_SOURCES} emulator/fibers.cpp emulator/runtime.cpp
-  emulator/copy_engine.cpp)
+set(emulator emulator/fibers.cpp emulator/runtime.cpp emulator/tma.cpp)
+emulated_sources(emulated_kernels ${GPU_KERNEL_SOURCES} ${emulator})
+add_executable(pipeline unit/pipeline.cpp ${emulator})
+target_include_directories(pipeline PRIVATE emulator)
 emulated_sources(emulated_program ${GPU_PROGRAM_SOURCES})
 
 list(FILTER PROGRAM_SOURCES EXCLUDE REGEX /reference/operator.c)
@@ -60,6 +62,7 @@ function(emulated_program name fused)
   add_executable(${name} ${checked_kernels})
   target_link_libraries(${name} PRIVATE checked_program ${fused} emulated_kernels emulated_program
     quick_reference)
+  set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON) # for EMULATED_SPILLING
 endfunction()
 emulated_program(sw4ck-emulated emulated_fused)
 emulated_program(sw4ck-emulated-mutated emulated_mutated)
@@ -105,3 +108,7 @@ foreach(fuzzer fuzz_deck fuzz_resources)
   target_compile_options(${fuzzer} PRIVATE -fsanitize=fuzzer -USW4CK_GPU)
   target_link_libraries(${fuzzer} PRIVATE program_libraries stdc++ -fsanitize=fuzzer)
 endforeach()
+
+# clang-tidy would check a file once for each target that compiles it.
+set_target_properties(program_objects fuzz_deck fuzz_resources PROPERTIES
+  EXPORT_COMPILE_COMMANDS OFF)

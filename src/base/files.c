@@ -1,6 +1,6 @@
 #include "base/files.h"
-#include "base/drafts.h"
 #include "base/failure.h"
+#include "base/temporary_files.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -68,7 +68,7 @@ static FILE *open_replacement(Output *output, const char *path) {
   if (S_ISDIR(status.st_mode) || path[strlen(path) - 1] == '/') return NULL;
   Path folder;
   memcpy(folder, output->path, sizeof folder);
-  int descriptor = open_draft(dirname(folder), &output->draft);
+  int descriptor = open_temporary_file(dirname(folder), &output->temporary);
   if (descriptor < 0) return NULL;
   fchmod(descriptor, status.st_mode & 0777);
   return fdopen(descriptor, "w");
@@ -89,15 +89,15 @@ bool output_open(Output *output, const char *path) {
 
 void output_discard(Output *output) {
   if (output->stream && output->stream != stdout) fclose(output->stream);
-  if (output->draft) drop_draft(output->draft);
+  if (output->temporary) remove_temporary_file(output->temporary);
   output->stream = NULL;
-  output->draft = NULL;
+  output->temporary = NULL;
 }
 
 bool output_commit(Output *output) {
   bool written = fflush(output->stream) == 0 && !ferror(output->stream);
-  if (written && output->draft)
-    written = fsync(fileno(output->stream)) == 0 && rename(output->draft, output->path) == 0;
+  if (written && output->temporary)
+    written = fsync(fileno(output->stream)) == 0 && rename(output->temporary, output->path) == 0;
   // A reader such as `head` may leave when it has seen enough.
   if (!written && errno == EPIPE && output->stream == stdout) {
     clearerr(stdout);

@@ -10,7 +10,7 @@ char *read_text(const char *path, int megabytes);
 typedef struct {
   FILE *stream;
   Path path;
-  const char *draft; // the file being written, or NULL for a stream
+  const char *temporary; // the file being written, or NULL for a stream
 } Output;
 
 // Makes a failed write an error and not a signal, and keeps files off the standard descriptors.

@@ -1,19 +1,19 @@
 #include "bench/apply.h"
 
-void open_ledger(Ledger *ledger) {
-  *ledger = (Ledger){0};
+void start_timers(Timers *timers) {
+  *timers = (Timers){0};
   device->mark(0);
 }
 
-void charge(Ledger *ledger, double *account) {
-  ledger->accounts[ledger->count] = account;
-  device->mark(++ledger->count);
+void lap(Timers *timers, double *total) {
+  timers->totals[timers->count] = total;
+  device->mark(++timers->count);
 }
 
-Times settle_ledger(Ledger *ledger) {
-  ledger->times.total_ms = device->elapsed_ms(0, ledger->count);
-  for (int n = 0; n < ledger->count; n++) *ledger->accounts[n] += device->elapsed_ms(n, n + 1);
-  return ledger->times;
+Times read_timers(Timers *timers) {
+  timers->times.total_ms = device->elapsed_ms(0, timers->count);
+  for (int n = 0; n < timers->count; n++) *timers->totals[n] += device->elapsed_ms(n, n + 1);
+  return timers->times;
 }
 
 bool stage_runs(Selection selection, const Operands *op, int stage) {
@@ -21,30 +21,30 @@ bool stage_runs(Selection selection, const Operands *op, int stage) {
          planes_of(op, selection.kernel->stages[stage].planes).count > 0;
 }
 
-static void launch_stages(Ledger *ledger, Selection selection, Application application,
+static void launch_stages(Timers *timers, Selection selection, Application application,
                           void (*set_boundaries)(const Operands *op)) {
   if (set_boundaries) {
     set_boundaries(application.op);
-    charge(ledger, &ledger->times.boundary_ms);
+    lap(timers, &timers->times.boundary_ms);
   }
   for (int stage = 0; stage < MOST_STAGES; stage++) {
     if (!stage_runs(selection, application.op, stage)) continue;
     device->launch(&selection.kernel->stages[stage], &application);
-    charge(ledger, &ledger->times.stage_ms[stage]);
+    lap(timers, &timers->times.stage_ms[stage]);
   }
 }
 
 double apply_locally(const Run *run, Selection selection, sw4ck_update update) {
-  Ledger ledger;
+  Timers timers;
   Operands op = run->block.op;
   op.update = update;
-  open_ledger(&ledger);
-  launch_stages(&ledger, selection, (Application){.op = &op, .closures = run->closures}, NULL);
-  return settle_ledger(&ledger).total_ms;
+  start_timers(&timers);
+  launch_stages(&timers, selection, (Application){.op = &op, .closures = run->closures}, NULL);
+  return read_timers(&timers).total_ms;
 }
 
 // Leaves the tiles that need no halo under way, if the kernel can tell them, and gives the rest.
-static Part exchange_halos(Ledger *ledger, const Run *run, const Operands *op,
+static Part exchange_halos(Timers *timers, const Run *run, const Operands *op,
                            void (*set_boundaries)(const Operands *op)) {
   double *u = (double *)op->u;
   halo_pack(run->halo, u);
@@ -53,7 +53,7 @@ static Part exchange_halos(Ledger *ledger, const Run *run, const Operands *op,
     device->signal();
   else
     halo_send(run->halo);
-  charge(ledger, &ledger->times.halo_ms);
+  lap(timers, &timers->times.halo_ms);
   bool in_parts = run->selection.kernel->takes_parts;
   // Ghost values next to the halo come out wrong here, and are set again before they are read.
   Application inner = {.op = op,
@@ -61,7 +61,7 @@ static Part exchange_halos(Ledger *ledger, const Run *run, const Operands *op,
                        .part = halo_part(run->halo, INNER_TILES),
                        .poll = halo_poll,
                        .poll_argument = run->halo};
-  if (in_parts) launch_stages(ledger, run->selection, inner, set_boundaries);
+  if (in_parts) launch_stages(timers, run->selection, inner, set_boundaries);
   if (device->is_gpu) {
     device->await_signal(); // the packing alone
     halo_send(run->halo);
@@ -69,22 +69,22 @@ static Part exchange_halos(Ledger *ledger, const Run *run, const Operands *op,
   return halo_part(run->halo, in_parts ? OUTER_TILES : ALL_TILES);
 }
 
-void queue_operator(Ledger *ledger, const Run *run, const Operands *op,
+void queue_operator(Timers *timers, const Run *run, const Operands *op,
                     void (*set_boundaries)(const Operands *op)) {
   Application application = {.op = op, .closures = run->closures};
   if (halo_exists(run->halo)) {
-    if (ranks.size > 1) application.part = exchange_halos(ledger, run, op, set_boundaries);
+    if (ranks.size > 1) application.part = exchange_halos(timers, run, op, set_boundaries);
     halo_receive(run->halo, (double *)op->u);
-    charge(ledger, &ledger->times.halo_ms);
+    lap(timers, &timers->times.halo_ms);
   }
-  launch_stages(ledger, run->selection, application, set_boundaries);
-  ledger->times.halo_ms += halo_polling_ms(run->halo);
-  ledger->times.stage_ms[0] -= halo_polling_ms(run->halo);
+  launch_stages(timers, run->selection, application, set_boundaries);
+  timers->times.halo_ms += halo_polling_ms(run->halo);
+  timers->times.stage_ms[0] -= halo_polling_ms(run->halo);
 }
 
 Times apply_operator(const Run *run, const Operands *op) {
-  Ledger ledger;
-  open_ledger(&ledger);
-  queue_operator(&ledger, run, op, NULL);
-  return settle_ledger(&ledger);
+  Timers timers;
+  start_timers(&timers);
+  queue_operator(&timers, run, op, NULL);
+  return read_timers(&timers);
 }

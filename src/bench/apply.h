@@ -11,19 +11,19 @@ typedef struct {
 } Times;
 
 // Marks cut the device's queue into intervals, and each is added to one of the times. The host
-// waits for them only when it settles.
+// waits for them only when it reads them.
 typedef struct {
   Times times;
-  double *accounts[MARKS];
+  double *totals[MARKS];
   int count;
-} Ledger;
+} Timers;
 
-void open_ledger(Ledger *ledger);
-void charge(Ledger *ledger, double *account);
-Times settle_ledger(Ledger *ledger);
+void start_timers(Timers *timers);
+void lap(Timers *timers, double *total);
+Times read_timers(Timers *timers);
 
 // `set_boundaries`, unless NULL, sets the boundary values of op->u once its halos are there.
-void queue_operator(Ledger *ledger, const Run *run, const Operands *op,
+void queue_operator(Timers *timers, const Run *run, const Operands *op,
                     void (*set_boundaries)(const Operands *op));
 
 Times apply_operator(const Run *run, const Operands *op);

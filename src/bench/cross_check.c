@@ -7,7 +7,7 @@
 
 static const Kernel *choose_witness(const Run *run) {
   const char *other = strcmp(run->selection.kernel->variant, "fused") == 0 ? "classic" : "fused";
-  return sw4ck_default_kernel(other, device->is_gpu, &run->block.op);
+  return sw4ck_default_kernel((Wanted){.on_gpu = device->is_gpu, .variant = other}, &run->block.op);
 }
 
 // The judge's tolerance, for the largest terms that noise can give.

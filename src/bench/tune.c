@@ -1,7 +1,6 @@
 #include "bench/tune.h"
 #include "bench/apply.h"
 #include "kernels/cpu/widths.h"
-#include "resources/own.h"
 #include <string.h>
 
 static bool deck_allows(const Settings *s, const Kernel *kernel) {
@@ -19,7 +18,8 @@ static bool choose_for_cpu(Run *run) {
   const Settings *s = run->settings;
   const Kernel *kernel, *blocked = NULL;
   if (s->kernel_simd == UNSET && s->kernel_tables != DENSE)
-    run->selection.kernel = sw4ck_default_kernel(variant_of(s), false, &run->block.op);
+    run->selection.kernel =
+        sw4ck_default_kernel((Wanted){.variant = variant_of(s)}, &run->block.op);
   FOR_EACH_KERNEL(kernel) {
     if (run->selection.kernel || !deck_allows(s, kernel)) continue;
     if (sw4ck_obstacle(kernel, &run->block.op))
@@ -63,7 +63,9 @@ static bool refuse_shape(const Run *run, const Kernel *blocked) {
               obstacle ? obstacle : "another rank cannot run it");
 }
 
-static bool on_any_rank(bool condition) { return reduced(condition, MAXIMUM) > 0; }
+static Standing on_worst_rank(Standing own) {
+  return (Standing)(FIT - (int)reduced(FIT - own, MAXIMUM));
+}
 
 // A shape that skips the tables' zeros is never slower than the same shape that does not.
 static bool follows_sparse_twin(const Trials *trials, const Kernel *kernel) {
@@ -73,15 +75,13 @@ static bool follows_sparse_twin(const Trials *trials, const Kernel *kernel) {
 
 static bool list_candidates(const Run *run, Trials *trials) {
   const Kernel *kernel, *blocked = NULL;
-  // Those that spill or starve the device are there to be studied, and run only if no other may.
-  for (int starved = 0; starved < 2 && trials->count == 0; starved++) {
+  for (Standing needed = FIT; needed > BLOCKED && trials->count == 0; needed--) {
     FOR_EACH_KERNEL(kernel) {
-      if (!deck_allows(run->settings, kernel) ||
-          on_any_rank(is_starved(kernel, run->machine->info.arch)) != starved)
-        continue;
-      if (on_any_rank(sw4ck_obstacle(kernel, &run->block.op)))
+      if (!deck_allows(run->settings, kernel)) continue;
+      Standing standing = on_worst_rank(sw4ck_standing(kernel, &run->block.op));
+      if (standing == BLOCKED)
         blocked = kernel;
-      else if (!follows_sparse_twin(trials, kernel))
+      else if (standing == needed && !follows_sparse_twin(trials, kernel))
         APPEND(trials) = (Trial){kernel, NAN};
     }
   }

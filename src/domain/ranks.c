@@ -1,6 +1,6 @@
 #include "domain/ranks.h"
-#include "base/drafts.h"
 #include "base/failure.h"
+#include "base/temporary_files.h"
 #include "domain/launcher.h"
 #include <mpi.h>
 #include <stdio.h>
@@ -14,7 +14,7 @@ Ranks ranks = {.size = 1, .node_size = 1};
 static MPI_Comm node;
 
 static void abort_job(int code) {
-  drop_all_drafts();
+  remove_temporary_files();
   MPI_Abort(MPI_COMM_WORLD, code);
 }
 

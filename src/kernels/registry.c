@@ -26,7 +26,7 @@ static bool is_first_of_variant(const Kernel *kernel) {
 const char *sw4ck_variant_name(int index) {
   const Kernel *kernel;
   FOR_EACH_KERNEL(kernel) {
-    if (strcmp(kernel->variant, WINDOW_VARIANT) != 0 && is_first_of_variant(kernel) && index-- == 0)
+    if (kernel->operation == APPLY && is_first_of_variant(kernel) && index-- == 0)
       return kernel->variant;
   }
   return NULL;
@@ -39,13 +39,28 @@ const char *sw4ck_obstacle(const Kernel *kernel, const Operands *op) {
   return kernel->obstacle ? kernel->obstacle(op) : NULL;
 }
 
-const Kernel *sw4ck_default_kernel(const char *variant, bool on_gpu, const Operands *op) {
+Standing sw4ck_standing(const Kernel *kernel, const Operands *op) {
+  if (sw4ck_obstacle(kernel, op)) return BLOCKED;
+  for (const Stage *stage = kernel->stages; stage < kernel->stages + kernel->stage_count; stage++)
+    if (stage->uses_scratch && stage->uses_scratch()) return LAST_RESORT;
+  return FIT;
+}
+
+static bool is_wanted(const Kernel *kernel, Wanted wanted) {
+  return kernel->operation == wanted.operation && kernel->on_gpu == wanted.on_gpu &&
+         (!wanted.variant || strcmp(kernel->variant, wanted.variant) == 0) &&
+         (!wanted.instructions || strcmp(kernel->instructions, wanted.instructions) == 0);
+}
+
+const Kernel *sw4ck_default_kernel(Wanted wanted, const Operands *op) {
   const Kernel *kernel, *second_best = NULL;
+  Standing best = BLOCKED;
   FOR_EACH_KERNEL(kernel) {
-    if (kernel->on_gpu != on_gpu || strcmp(kernel->variant, variant) != 0) continue;
-    if (sw4ck_obstacle(kernel, op)) continue;
-    if (!kernel->is_for_study && (!kernel->suits || kernel->suits(op))) return kernel;
-    if (!second_best) second_best = kernel;
+    Standing standing = is_wanted(kernel, wanted) ? sw4ck_standing(kernel, op) : BLOCKED;
+    if (standing == FIT && (!kernel->suits || kernel->suits(op))) return kernel;
+    if (standing <= best) continue;
+    best = standing;
+    second_best = kernel;
   }
   return second_best;
 }

@@ -7,9 +7,9 @@
 // How a fused GPU kernel reads u and the coefficients.
 typedef enum {
   READS_CACHED,  // from global memory, through the cache
-  READS_STAGED,  // from shared memory, filled by the block's threads
+  READS_STAGED,  // from shared memory, filled by cp.async
   READS_CARRIED, // in registers, fetched a plane ahead, with one plane in shared memory
-  READS_TENSOR,  // from shared memory, filled by the tensor copy engine
+  READS_TENSOR,  // from shared memory, filled by TMA
   READS_SKEWED,  // the same, from rows of odd length, which it cannot take as they are
 } Reads;
 
@@ -28,8 +28,14 @@ typedef struct {
 
 enum { ALL_COMPONENTS = -1, MOST_STAGES = 5 };
 
-// Only the library runs these, and a deck cannot name them.
-#define WINDOW_VARIANT "window"
+// A deck runs only the first. To say what they can take, the last two have an Operands whose nx is
+// the length of a row, or the number of points.
+typedef enum {
+  APPLY,          // the operator, on all planes
+  BOUNDARY_PLANE, // on one, which SW4 calls a window
+  DAMP,
+  UPDATE
+} Operation;
 
 // A part of an application that is launched and timed on its own.
 typedef struct {
@@ -37,10 +43,12 @@ typedef struct {
   Planes planes;
   int component;                                         // of lu
   const char *(*launch)(const Application *application); // gives NULL, or what went wrong
+  bool (*uses_scratch)(void);                            // on the current GPU; optional
 } Stage;
 
 typedef struct {       // NOLINT(clang-analyzer-optin.performance.Padding): in the order of reading
-  const char *variant; // the value of run.variant, or WINDOW_VARIANT
+  const char *variant; // the value of run.variant, or another operation's name in reports
+  Operation operation;
   Geometry geometry;
   bool skips_zeros; // it is for sparse tables only
   bool on_gpu;
@@ -68,8 +76,19 @@ C_LINKAGE const char *sw4ck_variant_name(int index);
 
 C_LINKAGE const char *sw4ck_obstacle(const Kernel *kernel, const Operands *op);
 
-// The variant's kernel to use when there is no time to try them all; NULL if none can run.
-C_LINKAGE const Kernel *sw4ck_default_kernel(const char *variant, bool on_gpu, const Operands *op);
+// The one rule for what may run. A kernel that spills on this device runs only if no other can.
+typedef enum { BLOCKED, LAST_RESORT, FIT } Standing;
+C_LINKAGE Standing sw4ck_standing(const Kernel *kernel, const Operands *op);
+
+// Which kernels are in question. A NULL text allows any.
+typedef struct {
+  Operation operation;
+  bool on_gpu;
+  const char *variant, *instructions;
+} Wanted;
+
+// The kernel to use when there is no time to try them all; NULL if none can run.
+C_LINKAGE const Kernel *sw4ck_default_kernel(Wanted wanted, const Operands *op);
 
 // Launches the stages in turn. Gives NULL, or what went wrong.
 C_LINKAGE const char *sw4ck_launch(const Kernel *kernel, const Application *application);

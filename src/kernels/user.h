@@ -27,6 +27,6 @@
         {.variant = #name,                                                                         \
          USER_BACK_END(__VA_ARGS__),                                                               \
          .stage_count = 1,                                                                         \
-         .stages = {{USER_STAGE_NAME(name), ALL_PLANES, ALL_COMPONENTS, launch}}}};                \
+         .stages = {{USER_STAGE_NAME(name), ALL_PLANES, ALL_COMPONENTS, launch, NULL}}}};          \
     return list;                                                                                   \
   }

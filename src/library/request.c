@@ -4,7 +4,6 @@
 #include "stencil/closure.h"
 #include <limits.h>
 #include <math.h>
-#include <string.h>
 
 Request sw4ck_cartesian_request(const sw4ck_cartesian_problem *p) {
   return (Request){.problem = {.stored = p->stored,
@@ -116,16 +115,6 @@ static Operands operands_of(const Request *r, int first_row, int rows) {
                     .over_cell_area = is_cartesian ? 1 / (r->spacing * r->spacing) : 0};
 }
 
-static const Kernel *scalar_kernel(const Operands *op) {
-  const Kernel *kernel;
-  FOR_EACH_KERNEL(kernel) {
-    if (!kernel->on_gpu && strcmp(kernel->variant, "fused") == 0 &&
-        strcmp(kernel->instructions, "scalar") == 0 && !sw4ck_obstacle(kernel, op))
-      break;
-  }
-  return kernel;
-}
-
 static sw4ck_status serve_rows(const Request *r, const Closure closures[2], Span rows,
                                bool is_scalar) {
   Operands op = operands_of(r, rows.first, rows.count);
@@ -137,9 +126,11 @@ static sw4ck_status serve_rows(const Request *r, const Closure closures[2], Span
         (Window){.side = r->window->side == SW4CK_TOP ? TOP : BOTTOM,
                  .u_component = op.plane * (r->window->u_last_k - r->window->u_first_k + 1),
                  .lu_component = op.plane};
-  const Kernel *kernel =
-      is_scalar ? scalar_kernel(&op)
-                : sw4ck_default_kernel(r->window ? WINDOW_VARIANT : "fused", r->on_device, &op);
+  Wanted wanted = {.operation = r->window ? BOUNDARY_PLANE : APPLY,
+                   .on_gpu = r->on_device,
+                   .variant = r->window ? NULL : "fused",
+                   .instructions = is_scalar ? "scalar" : NULL};
+  const Kernel *kernel = sw4ck_default_kernel(wanted, &op);
   if (kernel && !sw4ck_launch(kernel, &application)) return SW4CK_OK;
   return r->on_device ? SW4CK_DEVICE_ERROR : SW4CK_OUT_OF_MEMORY;
 }

@@ -18,8 +18,11 @@ const char *const figure_fields[REPORTED_FIGURES] = {[REGISTERS] = "registers",
 
 Usage *new_usage(Findings *findings, char *symbol, const char *arch, bool is_nvidia) {
   Usage *usage = allocate(1, sizeof *usage);
-  *usage = (Usage){
-      .symbol = symbol, .file = findings->file, .is_nvidia = is_nvidia, .stated_occupancy = NAN};
+  *usage = (Usage){.number = findings->usages.count,
+                   .symbol = symbol,
+                   .file = findings->file,
+                   .is_nvidia = is_nvidia,
+                   .stated_occupancy = NAN};
   snprintf(usage->arch, sizeof usage->arch, "%s", arch);
   for (int f = 0; f < FIGURE_COUNT; f++) usage->figures[f] = UNKNOWN;
   APPEND(&findings->usages) = usage; // NOLINT(bugprone-sizeof-expression): a list of pointers

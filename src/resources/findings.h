@@ -30,6 +30,7 @@ extern const char *const figure_fields[REPORTED_FIGURES];
 
 // One kernel, or one device function, on one architecture.
 typedef struct {
+  int number; // its place among the findings' usages
   char *symbol;
   char *caller;         // of a function that was compiled into one kernel, or NULL
   const char *file;     // or NULL

@@ -2,7 +2,7 @@
 #include "base/failure.h"
 #include "base/json.h"
 #include "device/targets.h"
-#include "resources/changes.h"
+#include "kernels/registry.h"
 #include "resources/occupancy.h"
 #include "resources/readers/text.h"
 #include "resources/rows.h"
@@ -87,12 +87,4 @@ json_t *built_resources(void) { return json_deep_copy(built_rows()); }
 json_t *own_resources_as_json(const char *kernel, const char *arch) {
   json_t *row = find_row(kernel, arch);
   return row ? json_deep_copy(row) : json_null();
-}
-
-bool is_starved(const Kernel *kernel, const char *arch) {
-  for (int n = 0; n < kernel->stage_count; n++) {
-    const json_t *row = find_row(kernel->stages[n].name, arch);
-    if (spills_or_uses_scratch(row) || number_in(row, "occupancy") < 1) return true;
-  }
-  return false;
 }

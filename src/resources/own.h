@@ -1,7 +1,6 @@
 // The registers, spills and occupancy of this program's own kernels.
 #pragma once
 
-#include "kernels/registry.h"
 #include <jansson.h>
 
 // Gives new rows.
@@ -9,6 +8,3 @@ json_t *built_resources(void);
 
 // The row of one kernel, for a device's architecture; JSON null if there is none.
 json_t *own_resources_as_json(const char *kernel, const char *arch);
-
-// Whether a stage of the kernel spills, or leaves SIMDs without a wavefront.
-bool is_starved(const Kernel *kernel, const char *arch);

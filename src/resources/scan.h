@@ -55,9 +55,9 @@ static inline const Label *label_at(const Label *labels, const char *text) {
 
 // An index from texts to usages.
 static inline void remember(json_t *index, const char *key, const Usage *usage) {
-  json_object_set_new_nocheck(index, key, json_integer((json_int_t)(intptr_t)usage));
+  json_object_set_new_nocheck(index, key, json_integer(usage->number));
 }
-static inline Usage *recall(const json_t *index, const char *key) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): Jansson's hash table holds no pointers
-  return (Usage *)(intptr_t)json_integer_value(json_object_get(index, key));
+static inline Usage *recall(const Findings *findings, const json_t *index, const char *key) {
+  const json_t *number = json_object_get(index, key);
+  return number ? findings->usages.items[json_integer_value(number)] : NULL;
 }

@@ -1,8 +1,8 @@
 // The operator evaluated directly at one point, term by term as docs/operator.md writes it.
 #pragma once
 
+#include "stencil/epilogue.h"
 #include "stencil/point.h"
-#include "stencil/update.h"
 
 // A place in the grid, and how Dr is taken there.
 typedef struct {
@@ -176,9 +176,9 @@ POINTWISE Vec classic_terms(Site s, bool closed) {
 
 POINTWISE Vec increment_at(Site s, Vec terms) {
   const Operands *op = s.op;
-  if (s.geometry == CARTESIAN)
-    return cartesian_increment(op->update, terms, splat(op->sz[s.k]), op->over_cell_area);
-  return increment(op->update, terms, load(op->jacobian + offset_of(op, s.i, s.j, s.k)));
+  real j_or_sz = s.geometry == CARTESIAN ? splat(op->sz[s.k])
+                                         : load(op->jacobian + offset_of(op, s.i, s.j, s.k));
+  return change_of_lu(epilogue_of(op, s.geometry, 1), s.geometry, j_or_sz, terms);
 }
 
 // Updates all of lu at a point of a closure's planes, or one component on a centred plane.
@@ -190,7 +190,7 @@ POINTWISE void classic_point(const Operands *op, Geometry geometry, const Closur
   Vec change = increment_at(site, classic_terms(site, closed));
   ptrdiff_t at = offset_of(op, i, j, k);
   if (closed) {
-    change_point(op, at, change, op->nx - i);
+    change_point(op, at, op->component, change, op->nx - i);
     return;
   }
   real one = component == 0 ? change.x : component == 1 ? change.y : change.z;

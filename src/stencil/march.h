@@ -1,15 +1,15 @@
 // The fused form: visit each "source" point's coefficients once, and scatter its shares of
 // G(C) u + D F to the "targets" in reach. docs/operator.md has the formulas.
 //
-// Its units spare most constant factors: derivatives and fluxes are SLOPE_UNIT times the true ones,
-// stiffnesses STIFFNESS_UNIT times, and the sums SUM_UNIT times J L u.
+// Its units spare most constant factors: derivatives and fluxes are DERIVATIVE_UNIT times the true
+// ones, stiffnesses STIFFNESS_UNIT times, and the sums SUM_UNIT times J L u.
 #pragma once
 
+#include "stencil/epilogue.h"
 #include "stencil/point.h"
 #include "stencil/sparse.h"
-#include "stencil/update.h"
 
-#define SLOPE_UNIT 1.5
+#define DERIVATIVE_UNIT 1.5
 #define STIFFNESS_UNIT 0.75
 #define SUM_UNIT 4.5
 
@@ -17,13 +17,13 @@ POINTWISE Vec signed_by(int sign, Vec v) { return sign > 0 ? v : vec(-v.x, -v.y,
 
 POINTWISE Vec middle_difference(const Vec f[5]) { return vec_sub(f[3], f[1]); }
 
-// SLOPE_UNIT D f
-POINTWISE Vec slope(const Vec f[5]) {
+// DERIVATIVE_UNIT D f
+POINTWISE Vec scaled_derivative(const Vec f[5]) {
   return vec_mad(splat(0.125), vec_sub(f[0], f[4]), middle_difference(f));
 }
 
-// What the slope of a flux is multiplied by to give its part of a sum.
-#define FLUX_FACTOR (SUM_UNIT / (SLOPE_UNIT * SLOPE_UNIT))
+// What the scaled derivative of a flux is multiplied by to give its part of a sum.
+#define FLUX_FACTOR (SUM_UNIT / (DERIVATIVE_UNIT * DERIVATIVE_UNIT))
 
 // A centred source's five shares come from three products with its stiffness. With `side` -1 or 1:
 //   far(side) = C one_sided_difference(side) + side F       across = C middle_difference + F
@@ -51,7 +51,7 @@ POINTWISE void scale_closure(Closure *closure) {
   for (int k = 0; k < CLOSURE_PLANES; k++) {
     closure->ghost[k] *= SUM_UNIT / STIFFNESS_UNIT;
     for (int q = 0; q < CLOSURE_REACH; q++) {
-      closure->first[k][q] *= SLOPE_UNIT;
+      closure->first[k][q] *= DERIVATIVE_UNIT;
       for (int m = 0; m < CLOSURE_REACH; m++) closure->second[m][k][q] *= SUM_UNIT / STIFFNESS_UNIT;
     }
   }

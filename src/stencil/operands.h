@@ -65,7 +65,9 @@ typedef struct {
   void (*poll)(void *);    // CPU only, optional: the calling thread runs it between planes
   void *poll_argument;
   double *(*work_space)(size_t bytes); // CPU only, optional: the calling thread's, on a cache line
-  Window window;                       // for a window's kernel
+  Window window;                       // for a kernel of a boundary plane
+  const struct Damping *damping;       // for one that damps
+  const struct LinearUpdate *update;   // for one that updates
 } Application;
 
 POINTWISE ptrdiff_t offset_of(const Operands *op, int i, int j, int k) {

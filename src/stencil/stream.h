@@ -1,8 +1,8 @@
 // The memory floor: an application's traffic at a point, with next to none of its arithmetic.
 #pragma once
 
+#include "stencil/epilogue.h"
 #include "stencil/point.h"
-#include "stencil/update.h"
 
 POINTWISE void stream_point(const Operands *op, ptrdiff_t at, int count) {
   real sum = load(op->mu + at) + load(op->lambda + at);
@@ -10,7 +10,7 @@ POINTWISE void stream_point(const Operands *op, ptrdiff_t at, int count) {
     Medium m = load_medium(op, at);
     sum = sum + (m.m1 + m.m2) + (m.m3 + m.m4) + load(op->jacobian + at);
   }
-  change_point(op, at, vec_scale(sum, load_vec(op->u + at, op->component)), count);
+  change_point(op, at, op->component, vec_scale(sum, load_vec(op->u + at, op->component)), count);
 }
 
 // lu is read as well as written, unless it is assigned.

@@ -31,7 +31,5 @@ POINTWISE Site window_site(const Operands *op, Geometry geometry, const Window *
 
 POINTWISE void update_window(const Operands *op, const Window *window, int i, int j, Vec change,
                              int count) {
-  double *lu = op->lu + offset_of(op, i, j, 0);
-  update_lu(op->update, LOADS_FIRST, lu, lu + window->lu_component, lu + 2 * window->lu_component,
-            change, count);
+  change_point(op, offset_of(op, i, j, 0), window->lu_component, change, count);
 }

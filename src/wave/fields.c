@@ -15,11 +15,11 @@ static void set_both_boundaries(const Operands *op) {
   set_boundaries(op, plane);
 }
 
-void queue_wave_operator(Ledger *ledger, const Run *run, double *from, double *to) {
+void queue_wave_operator(Timers *timers, const Run *run, double *from, double *to) {
   Operands op = run->block.op;
   op.u = from;
   op.lu = to;
-  queue_operator(ledger, run, &op, set_both_boundaries);
+  queue_operator(timers, run, &op, set_both_boundaries);
 }
 
 static PatternArguments describe_pattern(const Run *run, double *field, Pattern pattern,

@@ -11,7 +11,7 @@ typedef struct {
 Fields fields_of(const Run *run);
 
 // to = W from, after setting from's boundary values.
-void queue_wave_operator(Ledger *ledger, const Run *run, double *from, double *to);
+void queue_wave_operator(Timers *timers, const Run *run, double *from, double *to);
 
 void set_pattern(const Run *run, double *field, Pattern pattern, double time);
 

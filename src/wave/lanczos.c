@@ -35,8 +35,8 @@ void end_lanczos(Lanczos *l) {
 
 static void iterate(Lanczos *l) {
   const Operands *op = &l->run->block.op;
-  Ledger untimed;
-  open_ledger(&untimed);
+  Timers untimed;
+  start_timers(&untimed);
   queue_wave_operator(&untimed, l->run, l->v, l->next);
   CombineArguments next = {.op = *op, .result = l->next, .a = l->v, .b = l->before};
   Totals products = summed(project_field(&next, moving_box(op)));

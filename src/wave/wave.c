@@ -26,10 +26,10 @@ static Totals take_step(Wave *wave) {
   const Run *run = wave->run;
   WaveResult *result = wave->result;
   Fields *f = &wave->fields;
-  Ledger ledger;
-  open_ledger(&ledger);
-  queue_wave_operator(&ledger, run, f->u, f->wu);
-  queue_wave_operator(&ledger, run, f->wu, f->wwu);
+  Timers timers;
+  start_timers(&timers);
+  queue_wave_operator(&timers, run, f->u, f->wu);
+  queue_wave_operator(&timers, run, f->wu, f->wwu);
   StepArguments step = {.op = run->block.op,
                         .previous = f->previous,
                         .u = f->u,
@@ -39,8 +39,8 @@ static Totals take_step(Wave *wave) {
                         .from_rest = result->taken == 0 && run->settings->wave_initial == PULSE};
 
   Totals totals = step_field(&step, moving_box(&run->block.op));
-  charge(&ledger, &ledger.times.update_ms);
-  account(result, settle_ledger(&ledger));
+  lap(&timers, &timers.times.update_ms);
+  account(result, read_timers(&timers));
   f->previous = f->u;
   f->u = step.previous;
   result->taken++;

@@ -17,10 +17,14 @@ endforeach()
 add_custom_command(OUTPUT ${runtime} DEPENDS ${objects} VERBATIM
   COMMAND ${CMAKE_CXX_COMPILER} -shared -Wl,-Bsymbolic ${objects} -o ${runtime})
 
+add_executable(extract EXCLUDE_FROM_ALL extract.c)
+target_link_libraries(extract PRIVATE program_parts PkgConfig::PLUMBING stdc++ m)
+target_link_options(extract PRIVATE LINKER:--wrap=read_amd_code_objects)
+
 file(CONFIGURE OUTPUT launcher @ONLY CONTENT [[
 #!/bin/sh
 exec python3 -B "@CMAKE_CURRENT_SOURCE_DIR@/unpack.py" "@LLVM_TOOLS@" "@runtime@" "$<TARGET_FILE:sw4ck>" "$@"
 ]])
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/amd-in-software INPUT ${CMAKE_CURRENT_BINARY_DIR}/launcher
   FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE)
-add_custom_target(in-software DEPENDS ${runtime} sw4ck)
+add_custom_target(in-software DEPENDS ${runtime} sw4ck extract)

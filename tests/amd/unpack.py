@@ -10,29 +10,14 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Iterator
 
 import yaml
 
 ARCHITECTURES = ("gfx906", "gfx908", "gfx90a", "gfx942")
-BUNDLE = rb"(?=__CLANG_OFFLOAD_BUNDLE__)"
 
 
 def output_of(program: Path, *arguments: str | Path) -> str:
     return subprocess.run([program, *arguments], check=True, stdout=subprocess.PIPE).stdout.decode()
-
-
-def code_objects(tools: Path, program: Path, arch: str, folder: Path) -> Iterator[Path]:
-    section, bundle, code = (folder / f".{name}" for name in ("section", "bundle", "code"))
-    output_of(tools / "llvm-objcopy", "-Obinary", "--only-section=.hip_fatbin", program, section)
-    bundler = tools / "clang-offload-bundler", "-type=o", f"-input={bundle}"
-    for content in re.split(BUNDLE, section.read_bytes())[1:]:
-        bundle.write_bytes(content)
-        for target in output_of(*bundler, "-list").split():
-            if re.search(rf"-{arch}\b", target):
-                output_of(*bundler, "-unbundle", f"-targets={target}", f"-output={code}")
-                yield code
-                break
 
 
 def descriptors(tools: Path, code: Path) -> dict[str, tuple[int, ...]]:
@@ -68,7 +53,8 @@ def listings_of(tools: Path, program: Path, arch: str, cache: Path) -> Path:
         with tempfile.TemporaryDirectory(dir=cache) as scratch:
             draft = Path(scratch, "draft")
             draft.mkdir()
-            for code in code_objects(tools, program, arch, draft):
+            output_of(cache / "extract", program, arch, draft)
+            for code in list(draft.iterdir()):
                 list_kernels(tools, code, arch)
             if not folder.exists():  # another rank may have been quicker
                 subprocess.run(["mv", "-nT", draft, folder], stderr=subprocess.DEVNULL)

@@ -100,8 +100,8 @@ def test_the_check_sees_that_the_stand_ins_compute_nothing(stand_in):
     tally = r"(\d+) calls compared, worst difference (\S+).* (\d+) left"
     tallies = re.findall(tally, result.stderr)
     operators = [(12, 0), (24, 12), (12, 0), (12, 9), (9, 0)]
-    damping = [(3, 2), (3, 2)]
-    updates = [(6, 1), (6, 1), (6, 1), (6, 3), (6, 3), (6, 1)]
+    damping = [(4, 1), (4, 1)]
+    updates = [(7, 0), (7, 0), (7, 0), (7, 2), (7, 2), (7, 0)]
     assert [(int(ours), int(left)) for ours, _, left in tallies] == operators + damping + updates
     assert all(float(worst) > 0.01 for _, worst, _ in tallies)
 

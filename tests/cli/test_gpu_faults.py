@@ -2,7 +2,7 @@
 
 import pytest
 from mutants.gpu_faults import FAULTS, NUMBERS, SHAPES
-from running import BUILD, report, write_deck
+from running import BUILD, execute, report, write_deck
 
 
 def verdict(reads, fault, code):
@@ -24,3 +24,9 @@ def test_without_a_fault_each_shape_passes(reads):
 @pytest.mark.parametrize("fault", FAULTS)
 def test_every_fault_fails(fault):
     assert verdict(FAULTS[fault][0], fault, 1) is False
+
+
+def test_the_emulator_runs_a_pipeline_and_fails_it_without_either_wait():
+    execute(BUILD / "tests/pipeline")
+    execute(BUILD / "tests/pipeline", "full", code=1)
+    assert "has not ended" in execute(BUILD / "tests/pipeline", "empty", code=-6).stderr

@@ -53,7 +53,7 @@ def test_one_task_runs_under_flux_without_a_pmi():
 
 @pytest.mark.skipif(not IS_MPICH, reason="it is MPICH's query")
 def test_mpich_is_asked_about_device_pointers():
-    options = {"sets": "mpi.halo=device kernel.tile=8x8", "program": EMULATED}
+    options = {"sets": "mpi.halo=device", "program": EMULATED}
     (message,) = messages(sw4ck(write_deck(), code=2, **options))
     assert "MPICH" in message and "cannot take device pointers" in message
     assert "GTL" in sw4ck("deck.in", code=2, env=stand_in(CRAY), **options).stderr

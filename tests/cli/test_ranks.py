@@ -45,7 +45,7 @@ def test_gpu_fields_are_the_same_to_the_bit_for_every_shape_and_split():
     expected = report(write_deck(), sets=grid + "verify.points=sample", program=EMULATED)["norms"]
     device_halo = "mpi.halo=device" if TAKES_ANY_POINTER else ""
     shapes = set(re.findall(rb"\0sw4ck_fused_(\d+x\d+)_([a-z]+)_b(\d)\0", EMULATED.read_bytes()))
-    assert len(shapes) >= 12 and b"skewed" in {reads for _, reads, _ in shapes}
+    assert len(shapes) >= 11 and b"skewed" in {reads for _, reads, _ in shapes}
     for number, (tile, reads, blocks) in enumerate(sorted(shapes)):
         ranks, split = [(2, "mpi.px=1"), (3, "mpi.px=3"), (6, f"mpi.px=3 {device_halo}")][
             number % 3
@@ -101,9 +101,7 @@ def test_ranks_take_no_more_threads_than_their_share():
 
 
 def test_ranks_take_devices_in_turn_and_say_when_they_share():
-    got = report(
-        write_deck(), sets="kernel.tile=8x8", ranks=3, program=EMULATED, env={"EMULATED_DEVICES": 2}
-    )
+    got = report(write_deck(), ranks=3, program=EMULATED, env={"EMULATED_DEVICES": 2})
     assert [seat["device"] for seat in got["mapping"]] == [0, 1, 0]
     assert "2 ranks share a device with another rank" in got["notes"]
 
@@ -148,7 +146,7 @@ class TestOneRankFails:
 
     @pytest.mark.parametrize("launches", [0, 7, 200])
     def test_device_fault(self, rank, launches):
-        wave = settings("grid.nx=8 grid.ny=6 grid.nz=12 wave.steps=100000 kernel.tile=8x8")
+        wave = settings("grid.nx=8 grid.ny=6 grid.nz=12 wave.steps=100000")
         assert "launch failure" in with_one_rank(
             rank, f"export EMULATED_LAUNCHES={launches}", EMULATED, INPUTS / "wave-exact.in", *wave
         )

@@ -92,6 +92,13 @@ def test_a_tensor_map_in_doubt_leads_to_another_shape(nx, reads):
     assert large == ("tensor" if reads == "tensor" else "staged")
 
 
+def test_a_shape_that_spills_runs_only_if_it_is_asked_for():
+    env = {"EMULATED_SPILLING": "sw4ck_fused_16x8_tensor_b2_sparse"}
+    for sets in ("", "kernel.reads=tensor kernel.tables=sparse kernel.tile=16x8"):
+        got = report(write_deck(), sets=sets, program=EMULATED, env=env)
+        assert (got["timing"]["kernels"][0]["name"] in env.values()) == bool(sets)
+
+
 def test_compare_fails_past_its_threshold():
     old = DATA / "report-schema-1.json"
     slower = json.loads(old.read_text())

@@ -1,5 +1,6 @@
 // Runs a grid's blocks one after another, and a block's threads in turn between barriers.
 #include "fibers.h"
+#include "kernels/gpu/nvidia.h"
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -28,6 +29,7 @@ struct Fiber {
 Fiber scheduler, fibers[MOST_THREADS];
 const std::function<void()> *kernel_thread;
 void *shared;
+int idle_rounds;
 
 // Unlike swapcontext(), these make no system call.
 [[gnu::noinline]] UNCHECKED void jump_to(Fiber &to) { __builtin_longjmp(to.jump, 1); }
@@ -69,7 +71,7 @@ UNCHECKED void run_block(unsigned threads) {
   static unsigned turn; // the order of the threads alternates, so that races show
   unsigned count[3] = {};
   for (unsigned t = 0; t < threads; t++) fibers[t].state = READY;
-  for (int idle_rounds = 0; count[FINISHED] < threads; turn++) {
+  for (idle_rounds = 0; count[FINISHED] < threads; turn++) {
     count[READY] = count[AT_BARRIER] = count[FINISHED] = 0;
     for (unsigned n = 0; n < threads; n++) {
       unsigned t = turn % 3 ? n : threads - 1 - n;
@@ -82,6 +84,7 @@ UNCHECKED void run_block(unsigned threads) {
     idle_rounds = 0;
     for (unsigned t = 0; t < threads; t++) fibers[t].state = READY;
   }
+  require_no_tma_under_way();
 }
 
 } // namespace
@@ -93,6 +96,7 @@ void require(bool condition, const char *otherwise) {
 }
 
 UNCHECKED void let_others_run() { yield_as(READY); }
+void note_progress() { idle_rounds = 0; }
 UNCHECKED void __syncthreads() { yield_as(AT_BARRIER); }
 void *shared_memory() { return shared; }
 

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstring>
 #include <deque>
+#include <dlfcn.h>
 
 const char *hipGetErrorString(hipError_t error) {
   const char *texts[] = {"no error", "no device", "out of memory", "invalid value",
@@ -16,6 +17,11 @@ extern "C" bool sw4ck_device_is_simulated() { return !setting("EMULATED_HARDWARE
 hipError_t hipGetDeviceCount(int *count) {
   *count = (int)setting("EMULATED_DEVICES", 1);
   return *count ? hipSuccess : hipErrorNoDevice;
+}
+
+hipError_t hipFuncGetAttributes(hipFuncAttributes *attributes, const void *kernel) {
+  const char *spilling = getenv("EMULATED_SPILLING");
+  return give(attributes, {spilling && dlsym(RTLD_DEFAULT, spilling) == kernel ? 8U : 0U});
 }
 
 hipError_t hipMalloc(void **memory, size_t bytes) {

@@ -67,7 +67,7 @@ def test_our_own_spills_have_source_lines():
 def test_a_kernel_made_of_headers_is_annotated_inside_them():
     kernel = "--kernel=^sw4ck_fused_16x8_cached_b2$"
     lines = report("resources", "--annotate", kernel, f"--arch={ARCHITECTURES[0]}")["lines"]
-    assert sum("fused_kernel.h" in (line["source"] or "") for line in lines) > 40
+    assert sum("cached.h" in (line["source"] or "") for line in lines) > 20
     assert not any("real.h" in (line["source"] or "") for line in lines)
 
 

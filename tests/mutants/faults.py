@@ -8,7 +8,7 @@ import re
 import sys
 from pathlib import Path
 
-POINT, MARCH, UPDATE = "stencil/point.h", "stencil/march.h", "stencil/update.h"
+POINT, MARCH, UPDATE = "stencil/point.h", "stencil/march.h", "stencil/epilogue.h"
 PLAN, VECTOR, ROWS = "kernels/cpu/plan.h", "kernels/cpu/vector.h", "kernels/cpu/rows.h"
 FUSED, CLOSURE = "kernels/cpu/fused.h", "kernels/cpu/closure_terms.h"
 
@@ -27,34 +27,49 @@ EXPRESSIONS = {
     "m1 for its square": (POINT, "scale * p.m1", "splat(scale)"),
     "ninth digit of a weight": (MARCH, "splat(0.125)", "splat(0.125000001)"),
     "one-sided difference": (MARCH, "splat(-3.0)", "splat(-2.0)"),
-    "add for subtract": (UPDATE, "-scale", "scale"),
+    "add for subtract": (UPDATE, "splat(sign)", "splat(1.0)"),
     "J left out": (VECTOR, "read_stream(t, JACOBIAN, p.at)", "splat(1.0)"),
     "stretching left out": (VECTOR, "load(lines + STRETCH_X)", "splat(1.0)"),
     "mu read as lambda": (PLAN, "(double *)op->mu", "(double *)op->lambda"),
-    "lambda read as mu": (PLAN, "t.streams[LAMBDA] = (double *)op->lambda",
-                          "t.streams[LAMBDA] = (double *)op->mu"),
+    "lambda read as mu": (
+        PLAN,
+        "t.streams[LAMBDA] = (double *)op->lambda",
+        "t.streams[LAMBDA] = (double *)op->mu",
+    ),
     "J read from mu": (PLAN, "(double *)op->jacobian", "(double *)op->mu"),
-    "metric reversed": (PLAN, "(double *)op->metric + c * op->component",
-                        "(double *)op->metric + (3 - c) * op->component"),
+    "metric reversed": (
+        PLAN,
+        "(double *)op->metric + c * op->component",
+        "(double *)op->metric + (3 - c) * op->component",
+    ),
     "mu shifted in i": (VECTOR, "read_stream(t, MU, p.at)", "read_stream(t, MU, p.at + 1)"),
-    "lambda shifted in j": (VECTOR, "read_stream(t, LAMBDA, p.at)",
-                            "read_stream(t, LAMBDA, p.at + t->op.row)"),
-    "m4 shifted in k": (VECTOR, "read_stream(t, METRIC + 3, p.at)",
-                        "read_stream(t, METRIC + 3, p.at - t->op.plane)"),
+    "lambda shifted in j": (
+        VECTOR,
+        "read_stream(t, LAMBDA, p.at)",
+        "read_stream(t, LAMBDA, p.at + t->op.row)",
+    ),
+    "m4 shifted in k": (
+        VECTOR,
+        "read_stream(t, METRIC + 3, p.at)",
+        "read_stream(t, METRIC + 3, p.at - t->op.plane)",
+    ),
     "sx shifted": (ROWS, "t->op.sx[t->i + x]", "t->op.sx[t->i + x + (x < 0)]"),
     "sy shifted": (ROWS, "op->sy[t->j + max_int(y, -REACH)]", "op->sy[t->j + max_int(y, 0)]"),
     "top tables at the bottom": (FUSED, "&application->closures[side]", "application->closures"),
-    "bottom B not negated": (PLAN, "-closure->first[K - k][Q - q]",
-                             "closure->first[K - k][Q - q]"),
-    "A transposed": (PLAN, "closure->second[Q - m][K - k][Q - q]",
-                     "closure->second[Q - q][K - k][Q - m]"),
+    "bottom B not negated": (PLAN, "-closure->first[K - k][Q - q]", "closure->first[K - k][Q - q]"),
+    "A transposed": (
+        PLAN,
+        "closure->second[Q - m][K - k][Q - q]",
+        "closure->second[Q - q][K - k][Q - m]",
+    ),
     "ghost term left out": (CLOSURE, "tables->ghost[k]", "0"),
     "ghost plane one too far": (PLAN, "-plane", "-2 * plane"),
     "last row of a tile": (ROWS, "t->height + REACH", "t->height + REACH - 1"),
-    "right edge of a tile": (ROWS, "publish_halo(t, plane, on_grid(*row, geometry), role, x, "
-                             "width + REACH)",
-                             "publish_halo(t, plane, on_grid(*row, geometry), role, x, "
-                             "t->i ? width + REACH : 0)"),
+    "right edge of a tile": (
+        ROWS,
+        "publish_halo(t, plane, on_grid(*row, geometry), row_kind, x, " "width + REACH)",
+        "publish_halo(t, plane, on_grid(*row, geometry), row_kind, x, " "t->i ? width + REACH : 0)",
+    ),
     "lower edge of a tile": (PLAN, "after + !closed[BOTTOM] * REACH", "after + !closed[BOTTOM]"),
 }
 
@@ -63,11 +78,17 @@ AT = "offset_of(op, fault_at[0], fault_at[1], fault_at[2])"
 DONE = "return complete ?"
 STATEMENTS = {
     "nothing written": (FUSED, "bool complete = true;", "return NULL;"),
-    "sixth digit of one coefficient": (PLAN, "scale_closure(&oriented->tables);",
-                                       "oriented->tables.second[4][3][3] *= 1 + 1e-6 * side;"),
-    "one row missing": (VECTOR, "double *x = t->streams[LU]",
-                        "if (p.at / t->op.row == offset_of(&t->op, 0, fault_at[1] + REACH, "
-                        "fault_at[2]) / t->op.row) return;"),
+    "sixth digit of one coefficient": (
+        PLAN,
+        "scale_closure(&oriented->tables);",
+        "oriented->tables.second[4][3][3] *= 1 + 1e-6 * side;",
+    ),
+    "one row missing": (
+        VECTOR,
+        "double *x = t->streams[LU]",
+        "if (p.at / t->op.row == offset_of(&t->op, 0, fault_at[1] + REACH, "
+        "fault_at[2]) / t->op.row) return;",
+    ),
     "one point wrong": (FUSED, DONE, f"op->lu[{AT} + op->component] += 1e-7;"),
     "one point not a number": (FUSED, DONE, f'op->lu[{AT}] = __builtin_nan("");'),
     "one point of the halo written": (FUSED, DONE, f"op->lu[{AT} - fault_at[0] - 1] = 0;"),

@@ -144,14 +144,14 @@ int main(int argc, char **) {
   for (DampedGrid grid : {DampedGrid{"damping", NI, NJ, PLANES, 0.02},
                           DampedGrid{"damping-of-one-vector", 12, 5, 5, 0.3},
                           DampedGrid{"damping-in-bands", 607, 15, 7, 0.02},
-                          DampedGrid{"foreign-narrow-damping", 5, NJ, PLANES, 0.02},
+                          DampedGrid{"narrow-damping", 5, NJ, PLANES, 0.02},
                           DampedGrid{"foreign-zero-damping", NI, NJ, PLANES, 0}})
     call_damping(grid);
   for (int points : {16, 17, 22, 23})
     call_updates("updates-of-few-points", points, 1, 1, 0.01 * points);
   call_updates("updates", NI, NJ, PLANES, 3);
   call_updates("updates-past-the-caches", 61, 59, 37, 0.001);
-  call_updates("foreign-tiny-updates", 3, 1, 1, 0.1);
+  call_updates("tiny-updates", 3, 1, 1, 0.1);
   for (int domain : {1, 2}) call_memory_updates_at_boundary(arrays, domain);
   std::fprintf(stderr, "allocations %d\n", allocations);
 }

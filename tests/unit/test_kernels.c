@@ -10,12 +10,12 @@ static const Part whole_grid = {.tiles = ALL_TILES};
 
 static const char *name_of(const Kernel *kernel) { return kernel->stages[0].name; }
 
-// The library's test has these.
-static bool is_window(const Kernel *kernel) { return strcmp(kernel->variant, WINDOW_VARIANT) == 0; }
+// The other operations have tests of their own.
+static bool is_other(const Kernel *kernel) { return kernel->operation != APPLY; }
 
 // Classic's sets on the GPU differ only in a launch bound, which the emulator ignores.
 static bool is_a_repeat(const Kernel *kernel) {
-  return is_window(kernel) || (kernel->stage_count > 1 && kernel->is_for_study);
+  return is_other(kernel) || (kernel->stage_count > 1 && kernel->is_for_study);
 }
 
 static ptrdiff_t form_of(const Kernel *kernel) {
@@ -206,7 +206,7 @@ static void all_give_the_points_that_sw4_gives(void **state) {
   (void)state;
   const Kernel *kernel;
   FOR_EACH_KERNEL(kernel) {
-    if (is_window(kernel) || kernel->geometry != CURVILINEAR) continue;
+    if (is_other(kernel) || kernel->geometry != CURVILINEAR) continue;
     Case c;
     make_stored_case(&c); // assign must not read its NaN
     leave_room(&c);

@@ -64,7 +64,7 @@ static Traced input() {
 static Vec input_vec() { return vec(input(), input(), input()); }
 
 static Vec updated(Vec terms, Traced jacobian) {
-  return vec_add(input_vec(), increment(SW4CK_ADD, terms, jacobian));
+  return vec_add(input_vec(), change_of_lu(Epilogue{1.0, 1.0}, CURVILINEAR, jacobian, terms));
 }
 
 int main() {

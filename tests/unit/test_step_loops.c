@@ -2,20 +2,16 @@
 // exact size. The adapter's test holds the widest to SW4's own values.
 #include "arrays.h"
 #include "kernels/cpu/widths.h"
-
-extern const CpuLoops sw4ck_cpu_loops_1, sw4ck_cpu_loops_2, sw4ck_cpu_loops_4, sw4ck_cpu_loops_8;
-static const CpuLoops *const widths[] = {&sw4ck_cpu_loops_2,
-#ifdef __x86_64__
-                                         &sw4ck_cpu_loops_4, &sw4ck_cpu_loops_8
-#endif
-};
+#include "kernels/registry.h"
+#include "stencil/damping.h"
+#include "stencil/linear_update.h"
 
 enum { SEEDS = 24 };
 
 // Gives its result, for the caller to free, and the number of values in it.
-typedef double *Trial(const CpuLoops *loops, int seed, ptrdiff_t *values);
+typedef double *Trial(const Kernel *kernel, int seed, ptrdiff_t *values);
 
-static double *damped(const CpuLoops *loops, int seed, ptrdiff_t *values) {
+static double *damped(const Kernel *kernel, int seed, ptrdiff_t *values) {
   const int stored[] = {2 * REACH + MOST_LANES + seed, 5 + seed % 5, 5 + seed % 3};
   Damping d = {.nx = stored[0] - 2 * REACH,
                .ny = stored[1] - 2 * REACH,
@@ -37,7 +33,7 @@ static double *damped(const CpuLoops *loops, int seed, ptrdiff_t *values) {
   d.previous = previous + first;
   d.density = density + first;
   d.jacobian = seed % 2 ? d.density : NULL;
-  loops->damp(&d);
+  assert_null(sw4ck_launch(kernel, &(Application){.damping = &d}));
   double *inputs[] = {u, previous, density, profiles[0], profiles[1], profiles[2]};
   for (int n = 0; n < COUNT_OF(inputs); n++) free(inputs[n]);
   *values = 3 * d.component;
@@ -45,9 +41,9 @@ static double *damped(const CpuLoops *loops, int seed, ptrdiff_t *values) {
 }
 
 // The first seed has enough points to pass the caches, and some results are also a term.
-static double *combined(const CpuLoops *loops, int seed, ptrdiff_t *values) {
-  Combination c = {
-      .points = seed == 0 ? 140001 : 2 * MOST_LANES - 1 + seed, .scale = 0.7, .push = 0.2};
+static double *updated_fields(const Kernel *kernel, int seed, ptrdiff_t *values) {
+  LinearUpdate c = {
+      .points = seed == 0 ? 140001 : 2 * MOST_LANES - 1 + seed, .scale = 0.7, .force_scale = 0.2};
   c.result = random_array(seed, 0, 3, c.points);
   double *field = random_array(seed, 3, 3, c.points), *density = random_array(seed, 6, 1, c.points);
   for (int n = 0; n <= seed % MOST_TERMS; n++)
@@ -56,23 +52,27 @@ static double *combined(const CpuLoops *loops, int seed, ptrdiff_t *values) {
     c.lu = c.force = field;
     c.density = density;
   }
-  loops->combine(&c);
+  assert_null(sw4ck_launch(kernel, &(Application){.update = &c}));
   free(field);
   free(density);
   *values = 3 * c.points;
   return c.result;
 }
 
-static void assert_widths_agree(Trial *trial) {
+static void assert_widths_agree(Operation operation, Trial *trial) {
+  const Operands rows = {.nx = 2 * MOST_LANES};
+  const Kernel *scalar = sw4ck_default_kernel((Wanted){operation, false, NULL, "scalar"}, &rows),
+               *kernel;
+  assert_ptr_not_equal(scalar, sw4ck_default_kernel((Wanted){.operation = operation}, &rows));
   for (int seed = 0; seed < SEEDS; seed++) {
     ptrdiff_t values;
-    double *expected = trial(&sw4ck_cpu_loops_1, seed, &values);
-    for (int w = 0; w < COUNT_OF(widths); w++) {
-      if (sw4ck_width_obstacle(widths[w]->lanes)) continue;
-      double *got = trial(widths[w], seed, &values);
+    double *expected = trial(scalar, seed, &values);
+    FOR_EACH_KERNEL(kernel) {
+      if (kernel->operation != operation || sw4ck_obstacle(kernel, &rows)) continue;
+      double *got = trial(kernel, seed, &values);
       for (ptrdiff_t n = 0; n < values; n++)
         if (!(fabs(got[n] - expected[n]) < 1e-13))
-          fail_msg("%s, seed %d, value %td", widths[w]->instructions, seed, n);
+          fail_msg("%s, seed %d, value %td", kernel->instructions, seed, n);
       free(got);
     }
     free(expected);
@@ -81,12 +81,12 @@ static void assert_widths_agree(Trial *trial) {
 
 static void all_widths_damp_alike(void **state) {
   (void)state;
-  assert_widths_agree(damped);
+  assert_widths_agree(DAMP, damped);
 }
 
 static void all_widths_combine_alike(void **state) {
   (void)state;
-  assert_widths_agree(combined);
+  assert_widths_agree(UPDATE, updated_fields);
 }
 
 int main(void) {

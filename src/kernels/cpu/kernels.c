@@ -1,8 +1,8 @@
 // The registry's entries for one vector width, which LANES and INSTRUCTIONS name.
 #include "kernels/cpu/classic.h"
-#include "kernels/cpu/combination.h"
 #include "kernels/cpu/damping.h"
 #include "kernels/cpu/fused.h"
+#include "kernels/cpu/linear_update.h"
 #include "kernels/cpu/loops.h"
 #include "kernels/cpu/window.h"
 
@@ -19,15 +19,19 @@ static bool suits(const Operands *op) {
   return LANES < MOST_LANES || op->nx + REACH > MOST_LANES / 2;
 }
 
-static const char *window_obstacle(const Operands *op) {
+static const char *row_obstacle(const Operands *op) {
   return op->nx < LANES ? "a row is shorter than a vector" : obstacle(op);
+}
+
+static const char *update_obstacle(const Operands *op) {
+  return op->nx < 2 * LANES ? "there are too few points for two vectors" : obstacle(op);
 }
 
 #define NAMED(name, suffix) name "_" TEXT_OF(INSTRUCTIONS) suffix
 #define OF_THIS_WIDTH(geometry_)                                                                   \
   .geometry = (geometry_), .instructions = TEXT_OF(INSTRUCTIONS), .suits = suits
 #define ONE_STAGE(name, launch)                                                                    \
-  .stage_count = 1, .stages = {{name, ALL_PLANES, ALL_COMPONENTS, launch}}
+  .stage_count = 1, .stages = {{name, ALL_PLANES, ALL_COMPONENTS, launch, NULL}}
 
 #define FUSED(geometry, suffix, launch, ...)                                                       \
   {.variant = "fused",                                                                             \
@@ -37,7 +41,7 @@ static const char *window_obstacle(const Operands *op) {
    ONE_STAGE(NAMED("fused", suffix), launch),                                                      \
    __VA_ARGS__}
 #define CLASSIC_STAGE(name, planes, component, geometry, suffix)                                   \
-  {NAMED("classic_" #name, suffix), planes, component, classic_##name##_##geometry},
+  {NAMED("classic_" #name, suffix), planes, component, classic_##name##_##geometry, NULL},
 #define CLASSIC(geometry, suffix, ...)                                                             \
   {.variant = "classic",                                                                           \
    OF_THIS_WIDTH(geometry),                                                                        \
@@ -45,11 +49,12 @@ static const char *window_obstacle(const Operands *op) {
    .stage_count = 5,                                                                               \
    .stages = {CLASSIC_STAGES(CLASSIC_STAGE, geometry, suffix)},                                    \
    __VA_ARGS__}
-#define WINDOW(geometry, suffix)                                                                   \
-  {.variant = WINDOW_VARIANT,                                                                      \
+#define OTHER(operation_, name, geometry, suffix, obstacle_, launch)                               \
+  {.variant = name,                                                                                \
+   .operation = (operation_),                                                                      \
    OF_THIS_WIDTH(geometry),                                                                        \
-   .obstacle = window_obstacle,                                                                    \
-   ONE_STAGE(NAMED("window", suffix), apply_window)}
+   .obstacle = (obstacle_),                                                                        \
+   ONE_STAGE(NAMED(name, suffix), launch)}
 
 KERNEL_LIST(JOINED(cpu_, INSTRUCTIONS)) {
   static const Kernel list[] = {
@@ -61,11 +66,14 @@ KERNEL_LIST(JOINED(cpu_, INSTRUCTIONS)) {
       CLASSIC(CURVILINEAR, "",
               .operations = {CLASSIC_CENTRED_OPERATIONS, CLASSIC_CLOSURE_OPERATIONS}),
       CLASSIC(CARTESIAN, "_cartesian", ),
-      WINDOW(CURVILINEAR, ""),
-      WINDOW(CARTESIAN, "_cartesian"),
+      OTHER(BOUNDARY_PLANE, "window", CURVILINEAR, "", row_obstacle, apply_window),
+      OTHER(BOUNDARY_PLANE, "window", CARTESIAN, "_cartesian", row_obstacle, apply_window),
+      OTHER(DAMP, "damping", CURVILINEAR, "", row_obstacle, damp),
+      OTHER(DAMP, "damping", CARTESIAN, "_cartesian", row_obstacle, damp),
+      OTHER(UPDATE, "update", CURVILINEAR, "", update_obstacle, combine),
       {0}};
   return list;
 }
 
 const CpuLoops JOINED(sw4ck_cpu_loops_, LANES) = {TEXT_OF(INSTRUCTIONS), LANES, stream,
-                                                  multiply_add,          damp,  combine};
+                                                  multiply_add};

@@ -23,7 +23,7 @@ static void orient_closure(OrientedClosure *oriented, const Closure *closure, in
 }
 
 static Tile tile_over(const Operands *op) {
-  Tile t = {.op = *op, .to_lu = splat(signed_for(op->update, 1 / SUM_UNIT))};
+  Tile t = {.op = *op, .epilogue = epilogue_of(op, op->geometry, 1 / SUM_UNIT)};
   ptrdiff_t rows = (ptrdiff_t)REACH * op->row;
   for (int c = 0; c < 3; c++) {
     t.streams[U + c] = (double *)op->u + c * op->component + rows;
@@ -33,7 +33,6 @@ static Tile tile_over(const Operands *op) {
   t.streams[MU] = (double *)op->mu;
   t.streams[LAMBDA] = (double *)op->lambda;
   if (op->geometry == CARTESIAN) {
-    t.to_lu *= op->over_cell_area;
     return t;
   }
   for (int c = 0; c < 4; c++) t.streams[METRIC + c] = (double *)op->metric + c * op->component;

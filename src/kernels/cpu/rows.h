@@ -6,11 +6,11 @@
 #include <omp.h>
 
 // Fp and Cp in the halo, from x to `end`.
-POINTWISE void publish_halo(const Tile *t, const Plane *plane, Cursor row, Role role, int x,
+POINTWISE void publish_halo(const Tile *t, const Plane *plane, Cursor row, RowKind row_kind, int x,
                             int end) {
   for (; x < end; x += LANES) {
     Cursor p = moved_along(row, x);
-    Vec dq = along_j(t, p).slope, dr = along_k(plane, p, role == CLOSED).slope;
+    Vec dq = along_j(t, p).slope, dr = along_k(plane, p, row_kind == CLOSED).slope;
     publish_p(p, point_on(t, p), dq, dr);
   }
 }
@@ -26,22 +26,22 @@ POINTWISE Cursor on_grid(Cursor p, Geometry geometry) {
 }
 
 POINTWISE void visit_row(const Tile *t, const Plane *plane, const Cursor *row,
-                         const Lookahead *ahead, Role role, Geometry geometry) {
+                         const Lookahead *ahead, RowKind row_kind, Geometry geometry) {
   enum { LAG = LANES > REACH ? LANES : REACH }; // until a point's right neighbours are published
   const int width = t->width;
-  bool gathers = role != BEYOND && role != RIM;
+  bool gathers = row_kind != BEYOND && row_kind != RIM;
   prefetch_streams(t, geometry, U, COMPONENTS, prefetch_for(ahead, -LANES));
   Cursor p = on_grid(*row, geometry);
-  if (gathers) publish_halo(t, plane, p, role, -REACH, 0);
+  if (gathers) publish_halo(t, plane, p, row_kind, -REACH, 0);
   int x = 0;
   for (; x < width; x += LANES, p = moved_along(p, LANES)) {
-    if (role != RIM) p.incoming = p.at;
-    visit_vector(t, plane, p, prefetch_for(ahead, x), role, width - x);
+    if (row_kind != RIM) p.incoming = p.at;
+    visit_vector(t, plane, p, prefetch_for(ahead, x), row_kind, width - x);
     if (gathers && x >= LAG) gather_p(p, -LAG);
   }
   end_of_part();
   prefetch_streams(t, geometry, U, COMPONENTS, prefetch_for(ahead, x));
-  if (gathers) publish_halo(t, plane, on_grid(*row, geometry), role, x, width + REACH);
+  if (gathers) publish_halo(t, plane, on_grid(*row, geometry), row_kind, x, width + REACH);
   stage(t, *row, -REACH, 0);
   stage(t, *row, x, width + REACH);
   for (int behind = min_int(x, LAG); gathers && behind > 0; behind -= LANES) gather_p(p, -behind);
@@ -52,12 +52,12 @@ typedef void Visit(const Tile *t, const Plane *plane, const Cursor *row, const L
 #define ALL_ROLES(X, geometry)                                                                     \
   X(INTERIOR, geometry)                                                                            \
   X(CENTRED, geometry) X(CLOSED, geometry) X(BEYOND, geometry) X(RIM, geometry)
-#define DEFINE_VISIT(role, geometry)                                                               \
-  static void visit_##role##_##geometry(const Tile *t, const Plane *plane, const Cursor *row,      \
-                                        const Lookahead *ahead) {                                  \
-    visit_row(t, plane, row, ahead, role, geometry);                                               \
+#define DEFINE_VISIT(row_kind, geometry)                                                           \
+  static void visit_##row_kind##_##geometry(const Tile *t, const Plane *plane, const Cursor *row,  \
+                                            const Lookahead *ahead) {                              \
+    visit_row(t, plane, row, ahead, row_kind, geometry);                                           \
   }
-#define NAME_VISIT(role, geometry) [role] = visit_##role##_##geometry,
+#define NAME_VISIT(row_kind, geometry) [row_kind] = visit_##row_kind##_##geometry,
 
 ALL_ROLES(DEFINE_VISIT, CURVILINEAR)
 ALL_ROLES(DEFINE_VISIT, CARTESIAN)
@@ -65,7 +65,7 @@ ALL_ROLES(DEFINE_VISIT, CARTESIAN)
 static Visit *const visits[][RIM + 1] = {[CURVILINEAR] = {ALL_ROLES(NAME_VISIT, CURVILINEAR)},
                                          [CARTESIAN] = {ALL_ROLES(NAME_VISIT, CARTESIAN)}};
 
-static Role role_of(const Plane *plane, bool inside) {
+static RowKind kind_of_row(const Plane *plane, bool inside) {
   if (!inside) return RIM;
   if (!plane->is_target) return BEYOND;
   if (plane->slope) return CLOSED;
@@ -114,7 +114,7 @@ static void visit_slab(Tile *t, int y, Lookahead *ahead) {
     if (y < -REACH || (!inside && !plane->is_target))
       stage_row(t, &row, ahead);
     else
-      visits[op->geometry][role_of(plane, inside)](t, plane, &row, ahead);
+      visits[op->geometry][kind_of_row(plane, inside)](t, plane, &row, ahead);
     for (const ClosureSource *source = plane->as_source; inside && source->oriented; source++)
       if (source->is_last) finish_row(t, &row, source);
     row.at += op->plane;

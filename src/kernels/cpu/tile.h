@@ -66,7 +66,7 @@ typedef struct {
 enum { ALL_CENTRED = 31 };
 
 typedef struct {
-  real to_lu;                // what a sum over J is multiplied by
+  Epilogue epilogue;
   real sz, over_sz;          // of the plane being visited, on a Cartesian grid
   real sy, share_weights[5]; // of the slab being visited, and of its shares along j
   // Each is to the row that a visit to row 0 needs: u comes in two rows ahead, and J and lu are

@@ -12,7 +12,7 @@ typedef enum {
   CLOSED,   // on a closure plane
   BEYOND,   // on a plane above or below the tile, which gives only vertical shares
   RIM,      // on a row before or after the tile, which gives only shares along j
-} Role;
+} RowKind;
 
 POINTWISE Point point_on(const Tile *t, Cursor p) {
   if (p.geometry == CARTESIAN)
@@ -31,7 +31,7 @@ typedef struct {
 POINTWISE Differences differences_at(const double *centre, ptrdiff_t step) {
   Vec f[5];
   load_line(f, centre, step, PITCH);
-  return (Differences){slope(f), middle_difference(f)};
+  return (Differences){scaled_derivative(f), middle_difference(f)};
 }
 
 POINTWISE void load_along_j(Vec u[5], const Tile *t, Cursor p) {
@@ -43,7 +43,7 @@ POINTWISE void load_along_j(Vec u[5], const Tile *t, Cursor p) {
 POINTWISE Differences along_j(const Tile *t, Cursor p) {
   Vec u[5];
   load_along_j(u, t, p);
-  return (Differences){slope(u), middle_difference(u)};
+  return (Differences){scaled_derivative(u), middle_difference(u)};
 }
 
 POINTWISE Differences along_k(const Plane *plane, Cursor p, bool closed) {
@@ -87,8 +87,8 @@ POINTWISE void gather_p(Cursor p, ptrdiff_t x) {
 }
 
 POINTWISE void write_vector(const Tile *t, Cursor p, Vec sum, int count) {
-  Vec change = vec_scale(
-      p.geometry == CARTESIAN ? t->to_lu * t->sz : t->to_lu / read_stream(t, JACOBIAN, p.at), sum);
+  real j_or_sz = p.geometry == CARTESIAN ? t->sz : read_stream(t, JACOBIAN, p.at);
+  Vec change = change_of_lu(t->epilogue, p.geometry, j_or_sz, sum);
   double *x = t->streams[LU] + p.at, *y = t->streams[LU + 1] + p.at, *z = t->streams[LU + 2] + p.at;
   if (__builtin_expect(count >= LANES && t->op.update != SW4CK_ASSIGN, true))
     update_lu(SW4CK_ADD, IN_TURN, x, y, z, change, LANES);
@@ -143,13 +143,13 @@ POINTWISE Vec scatter_along_k(Cursor p, RankOne c, Vec flux, Vec middle, unsigne
 
 // All but the gathering. The prefetches are spread out, since each holds up the loads behind it.
 POINTWISE void visit_vector(const Tile *t, const Plane *plane, Cursor p, Prefetch prefetch,
-                            Role role, int count) {
-  Differences r = along_k(plane, p, role == CLOSED || (role == RIM && plane->slope)),
+                            RowKind row_kind, int count) {
+  Differences r = along_k(plane, p, row_kind == CLOSED || (row_kind == RIM && plane->slope)),
               q = along_j(t, p);
   Vec dp = differences_at(p.rows[REACH], 1).slope, dq = q.slope, dr = r.slope;
   prefetch_streams(t, p.geometry, METRIC, JACOBIAN, prefetch);
   Point point = point_on(t, p), swapped = swap_directions(point);
-  if (role != BEYOND && role != RIM) publish_p(p, point, dq, dr);
+  if (row_kind != BEYOND && row_kind != RIM) publish_p(p, point, dq, dr);
   Vec fq = horizontal_flux(swapped, swap_xy(dp), swap_xy(dr)), fr = vertical_flux(point, dp, dq);
   Stiffness cq = horizontal_stiffness(swapped, STIFFNESS_UNIT);
   RankOne cr = vertical_stiffness(point, STIFFNESS_UNIT);
@@ -157,25 +157,25 @@ POINTWISE void visit_vector(const Tile *t, const Plane *plane, Cursor p, Prefetc
   end_of_part();
 
   Vec own = vec_zero();
-  if (role == BEYOND)
+  if (row_kind == BEYOND)
     write_lines(p.rows[0], incoming_u(t, p));
   else
     own = scatter_along_j(t, p, cq, fq, q.middle, count);
   prefetch_streams(t, p.geometry, JACOBIAN, COMPONENTS, prefetch);
-  if (role == RIM) return;
+  if (row_kind == RIM) return;
   end_of_part();
 
-  // The role settles the bit of the plane itself, and saying so drops its test.
-  if (role == INTERIOR || role == CENTRED)
+  // The row_kind settles the bit of the plane itself, and saying so drops its test.
+  if (row_kind == INTERIOR || row_kind == CENTRED)
     own = scatter_along_k(p, cr, fr, r.middle,
-                          role == INTERIOR ? ALL_CENTRED : plane->centred | 1 << REACH, own);
+                          row_kind == INTERIOR ? ALL_CENTRED : plane->centred | 1 << REACH, own);
   else if (plane->centred)
     scatter_along_k(p, cr, fr, differences_at(p.rows[REACH], ROW).middle,
                     plane->centred & ~(1 << REACH), own);
-  if (role != BEYOND) write_lines(p.rows[REACH] + ROW_SUMS, own);
-  if (role == INTERIOR) return;
+  if (row_kind != BEYOND) write_lines(p.rows[REACH] + ROW_SUMS, own);
+  if (row_kind == INTERIOR) return;
   for (const ClosureSource *source = plane->as_source; source->oriented; source++) {
     end_of_part();
-    scatter_to_closure(t, p, source, role == CLOSED, cr, fr);
+    scatter_to_closure(t, p, source, row_kind == CLOSED, cr, fr);
   }
 }

@@ -1,12 +1,10 @@
 // The CPU's kernels are compiled once for each vector width, and so are two loops that measure the
-// machine, and the rest of SW4's time step.
+// machine.
 //
 // A row's last vector may reach up to lanes - 1 values past the row. Those values are not used,
 // but must be readable.
 #pragma once
 
-#include "stencil/combination.h"
-#include "stencil/damping.h"
 #include "stencil/operands.h"
 
 typedef struct {
@@ -16,8 +14,6 @@ typedef struct {
   void (*stream)(const Operands *op);
   // Does `rounds` multiply-adds x = factor x + 1 on each of CPU_CHAINS vectors.
   void (*multiply_add)(double *values, double factor, int rounds);
-  void (*damp)(const Damping *damping);            // for rows of `lanes` points or more
-  void (*combine)(const Combination *combination); // for twice that many points or more
 } CpuLoops;
 
 enum { CPU_CHAINS = 12, MOST_LANES = 8, CPU_WORK_SPACE_BYTES = 1400000 /* a thread, at most */ };

@@ -16,7 +16,8 @@ constexpr int WIDTH = 32, HEIGHT = 4, DEPTH = 2, STACK = 3, THREADS = WIDTH * HE
 template <Geometry GEOMETRY, Planes PLANES, int COMPONENT>
 DEVICE void classic_block(const ClassicArguments &arguments) {
   Operands op = arguments.op;
-  if (PLANES != CENTRED_PLANES) settle(op.plane); // frees the scalar registers of its multiples
+  if (PLANES != CENTRED_PLANES)
+    pin_register(op.plane); // frees the scalar registers of its multiples
   unsigned tiles_i = ceil_div(op.nx, WIDTH), tiles_j = ceil_div(op.ny, HEIGHT);
   unsigned stack = blockIdx.x / STACK, row = stack / tiles_i, thread = threadIdx.x;
   int i = stack % tiles_i * WIDTH + thread % WIDTH;
@@ -54,7 +55,8 @@ ALL_SETS(KERNELS)
 
 #define STAGE(stage, planes, component, blocks, suffix)                                            \
   {TEXT_OF(NAME(stage, blocks, suffix)), planes, component,                                        \
-   launch_classic<planes, NAME(stage, blocks, suffix)>},
+   launch_classic<planes, NAME(stage, blocks, suffix)>,                                            \
+   uses_scratch<NAME(stage, blocks, suffix)>},
 #define ENTRY(blocks, geometry_, suffix)                                                           \
   {.variant = "classic",                                                                           \
    .geometry = (geometry_),                                                                        \

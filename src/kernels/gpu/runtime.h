@@ -1,6 +1,9 @@
 // The HIP runtime. On NVIDIA, the HIP names that this project uses are mapped onto CUDA's.
 #pragma once
 
+#include "base/portable.h"
+#include <stdint.h>
+
 #ifdef __CUDACC__
 #include <cuda_runtime.h>
 #define GPU_PLATFORM "cuda"
@@ -44,6 +47,9 @@
 #define GPU_PLATFORM "hip"
 #endif
 
+#define DEVICE __device__ __forceinline__
+#define INLINED_LAMBDA __attribute__((always_inline))
+
 #define RETURN_ON_ERROR(call)                                                                      \
   do {                                                                                             \
     hipError_t error_ = (call);                                                                    \
@@ -53,6 +59,13 @@
 static inline const char *error_text(hipError_t error) {
   return error == hipSuccess ? nullptr : hipGetErrorString(error);
 }
+
+#ifndef GPU_EMULATED
+DEVICE void *shared_memory() {
+  extern __shared__ __attribute__((aligned(128))) double dynamic_shared[];
+  return dynamic_shared;
+}
+#endif
 
 // Every kernel takes one structure, by value.
 template <class Arguments>

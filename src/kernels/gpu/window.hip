@@ -16,7 +16,7 @@ constexpr int WIDTH = 32, HEIGHT = 8, THREADS = WIDTH * HEIGHT;
 
 template <Geometry GEOMETRY> DEVICE void window_block(const WindowArguments &arguments) {
   Operands op = arguments.op;
-  settle(op.plane); // frees the scalar registers of its multiples
+  pin_register(op.plane); // frees the scalar registers of its multiples
   unsigned tiles_i = ceil_div(op.nx, WIDTH);
   int i = blockIdx.x % tiles_i * WIDTH + threadIdx.x % WIDTH;
   int j = blockIdx.x / tiles_i * HEIGHT + threadIdx.x / WIDTH;
@@ -49,7 +49,8 @@ const char *launch_window(const Application *application) {
 ALL_WINDOWS(KERNEL)
 
 #define ENTRY(name, geometry_)                                                                     \
-  {.variant = WINDOW_VARIANT,                                                                      \
+  {.variant = "window",                                                                            \
+   .operation = BOUNDARY_PLANE,                                                                    \
    .geometry = (geometry_),                                                                        \
    .on_gpu = true,                                                                                 \
    .shape = {.width = WIDTH, .height = HEIGHT, .threads = THREADS, .min_blocks = 1},               \

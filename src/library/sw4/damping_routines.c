@@ -1,7 +1,8 @@
 // SW4's two routines for supergrid damping of fourth order. They are methods of its class EW.
-#include "kernels/cpu/widths.h"
+#include "kernels/registry.h"
 #include "library/sw4/call.h"
 #include "library/sw4/wrapping.h"
+#include "stencil/damping.h"
 
 static DampingProfile profile(const double *strength, const double *stretch, const double *taper) {
   return (DampingProfile){strength + REACH, stretch + REACH, taper + REACH};
@@ -9,14 +10,15 @@ static DampingProfile profile(const double *strength, const double *stretch, con
 
 // `d` has its fields from their first stored points. Gives whether SW4's routine must run too.
 static bool serve(Call *call, sw4ck_bounds stored, Damping d) {
-  const CpuLoops *loops = sw4ck_cpu_loops();
   d.nx = points_along(stored, 0) - 2 * REACH;
   d.ny = points_along(stored, 1) - 2 * REACH;
   d.nz = points_along(stored, 2) - 2 * REACH;
   d.row = points_along(stored, 0);
   d.plane = d.row * points_along(stored, 1);
   d.component = d.plane * points_along(stored, 2);
-  call->is_ours = d.nx >= loops->lanes && d.ny > 0 && d.nz > 0 && d.coefficient != 0;
+  Operands rows = {.nx = d.nx, .geometry = d.jacobian ? CURVILINEAR : CARTESIAN};
+  const Kernel *kernel = sw4ck_default_kernel((Wanted){.operation = DAMP}, &rows);
+  call->is_ours = kernel && d.ny > 0 && d.nz > 0 && d.coefficient != 0;
   call->result = d.next;
   call->values = 3 * d.component;
   bool needs_own = sw4ck_begin_call(call);
@@ -28,7 +30,7 @@ static bool serve(Call *call, sw4ck_bounds stored, Damping d) {
   d.previous += first;
   d.density += first;
   if (d.jacobian) d.jacobian += first;
-  loops->damp(&d);
+  sw4ck_launch(kernel, &(Application){.damping = &d});
   return needs_own;
 }
 

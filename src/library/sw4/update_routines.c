@@ -1,37 +1,39 @@
 // SW4's six pointwise routines of a time step. docs/sw4.md has their formulas.
-#include "kernels/cpu/widths.h"
+#include "kernels/registry.h"
 #include "library/sw4/call.h"
 #include "library/sw4/wrapping.h"
+#include "stencil/linear_update.h"
 #include <math.h>
 
 // The value of `domain` for all stored points; the others name planes at a boundary.
 enum { WHOLE_DOMAIN = 0 };
 
 // Gives whether SW4's routine must run too.
-static bool serve(Call *call, sw4ck_bounds stored, Combination c) {
-  const CpuLoops *loops = sw4ck_cpu_loops();
+static bool serve(Call *call, sw4ck_bounds stored, LinearUpdate c) {
   c.points = 1;
   for (int d = 0; d < 3; d++) c.points *= max_int(points_along(stored, d), 0);
-  call->is_ours = call->is_ours && c.points >= (ptrdiff_t)2 * loops->lanes;
+  Operands points = {.nx = c.points < MAX_EXTENT ? (int)c.points : MAX_EXTENT};
+  const Kernel *kernel = sw4ck_default_kernel((Wanted){.operation = UPDATE}, &points);
+  call->is_ours = call->is_ours && kernel;
   call->result = c.result;
   call->values = 3 * c.points;
   bool needs_own = sw4ck_begin_call(call);
   for (const Term *t = c.terms; sw4ck_is_checking() && t < c.terms + MOST_TERMS && t->field; t++)
     call->terms += fabs(c.scale * t->weight) * sw4ck_largest(t->field, call->values);
-  if (call->is_ours) loops->combine(&c);
+  if (call->is_ours) sw4ck_launch(kernel, &(Application){.update = &c});
   return needs_own;
 }
 
 WRAPPED(predictor, PREDICTOR_SYMBOL, BOUNDS_PARAMETERS, double *up, double *u, double *um,
         double *lu, double *fo, double *rho, double dt2) {
   Call call = {.routine = PREDICTOR_ROUTINE, .is_ours = true};
-  Combination c = {.result = up,
-                   .scale = 1,
-                   .terms = {{2, u}, {-1, um}},
-                   .push = dt2,
-                   .lu = lu,
-                   .force = fo,
-                   .density = rho};
+  LinearUpdate c = {.result = up,
+                    .scale = 1,
+                    .terms = {{2, u}, {-1, um}},
+                    .force_scale = dt2,
+                    .lu = lu,
+                    .force = fo,
+                    .density = rho};
   if (serve(&call, STORED, c))
     own_predictor(BOUNDS_ARGUMENTS, call.own_result, u, um, lu, fo, rho, dt2);
   sw4ck_end_call(&call);
@@ -40,20 +42,20 @@ WRAPPED(predictor, PREDICTOR_SYMBOL, BOUNDS_PARAMETERS, double *up, double *u, d
 WRAPPED(corrector, CORRECTOR_SYMBOL, BOUNDS_PARAMETERS, double *up, double *lu, double *fo,
         double *rho, double dt4) {
   Call call = {.routine = CORRECTOR_ROUTINE, .is_ours = true};
-  Combination c = {.result = up,
-                   .scale = 1,
-                   .terms = {{1, up}},
-                   .push = dt4 / 12,
-                   .lu = lu,
-                   .force = fo,
-                   .density = rho};
+  LinearUpdate c = {.result = up,
+                    .scale = 1,
+                    .terms = {{1, up}},
+                    .force_scale = dt4 / 12,
+                    .lu = lu,
+                    .force = fo,
+                    .density = rho};
   if (serve(&call, STORED, c)) own_corrector(BOUNDS_ARGUMENTS, call.own_result, lu, fo, rho, dt4);
   sw4ck_end_call(&call);
 }
 
-static Combination acceleration(double *result, const double *next, const double *now,
-                                const double *previous, double over_dt2) {
-  return (Combination){
+static LinearUpdate acceleration(double *result, const double *next, const double *now,
+                                 const double *previous, double over_dt2) {
+  return (LinearUpdate){
       .result = result, .scale = over_dt2, .terms = {{1, next}, {-2, now}, {1, previous}}};
 }
 
@@ -77,7 +79,7 @@ WRAPPED(memory_predictor, MEMORY_PREDICTOR_SYMBOL, BOUNDS_PARAMETERS, double *al
         double *u, double omega, double dt, int domain) {
   Call call = {.routine = MEMORY_PREDICTOR_ROUTINE, .is_ours = domain == WHOLE_DOMAIN};
   double odd = 1 / (2 * omega * dt);
-  Combination c = {.result = alp, .scale = 1 / (0.5 + odd), .terms = {{odd - 0.5, alm}, {1, u}}};
+  LinearUpdate c = {.result = alp, .scale = 1 / (0.5 + odd), .terms = {{odd - 0.5, alm}, {1, u}}};
   if (serve(&call, STORED, c))
     own_memory_predictor(BOUNDS_ARGUMENTS, call.own_result, alm, u, omega, dt, domain);
   sw4ck_end_call(&call);
@@ -87,7 +89,7 @@ WRAPPED(memory_corrector, MEMORY_CORRECTOR_SYMBOL, BOUNDS_PARAMETERS, double *al
         double *up, double *u, double *um, double omega, double dt, int domain) {
   Call call = {.routine = MEMORY_CORRECTOR_ROUTINE, .is_ours = domain == WHOLE_DOMAIN};
   double x = omega * dt, even = 0.5 + x * x / 12, odd = 1 / (2 * x) + x / 4;
-  Combination c = {
+  LinearUpdate c = {
       .result = alp,
       .scale = 1 / (even + odd),
       .terms = {{odd - even, alm}, {(1 + x) / 6, up}, {(4 + x * x) / 6, u}, {(1 - x) / 6, um}}};

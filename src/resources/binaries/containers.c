@@ -1,6 +1,6 @@
 #include "resources/binaries/containers.h"
-#include "base/drafts.h"
 #include "base/failure.h"
+#include "base/temporary_files.h"
 #include "resources/binaries/device_code.h"
 #include "resources/binaries/elf_files.h"
 #include "resources/binaries/tools.h"
@@ -165,5 +165,5 @@ static void read_path(Findings *findings, const char *path, int nesting) {
 void read_resource_file(Findings *findings, const char *path) {
   findings->file = path;
   read_path(findings, path, 0);
-  drop_draft_folder();
+  remove_temporary_folder();
 }

@@ -1,6 +1,6 @@
 #include "resources/binaries/tools.h"
-#include "base/drafts.h"
 #include "base/failure.h"
+#include "base/temporary_files.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
@@ -13,7 +13,7 @@
 char *new_scratch_path(void) {
   static int count;
   const char *parent = getenv("TMPDIR") ? getenv("TMPDIR") : P_tmpdir;
-  const char *folder = open_draft_folder(parent);
+  const char *folder = open_temporary_folder(parent);
   if (folder) return new_text("%s/%d", folder, ++count);
   fail(MACHINE_FAILED, "cannot make a temporary folder in %s: %s", parent, strerror(errno));
   return new_text("%s", ""); // which no call can open

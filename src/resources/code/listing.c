@@ -219,7 +219,7 @@ void finish_listing(Listing *listing, int first_usage) {
   for (int n = 0, marked = 0; n < listing->summaries.count; n++) {
     Summary *summary = &listing->summaries.items[n];
     char *key = key_of(summary->symbol, summary->arch);
-    Usage *usage = recall(index, key);
+    Usage *usage = recall(findings, index, key);
     if (!usage && after(summary->arch, "gfx")) usage = add_function(findings, summary);
     if (usage) complete_usage(usage, summary);
     int first = marked;

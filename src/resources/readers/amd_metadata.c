@@ -77,7 +77,7 @@ static void fill_in_counts(const AmdMetadata *m, Usage *usage) {
 // An entry is whole if a line follows it.
 static void finish_entry(AmdMetadata *m, bool is_whole) {
   if (m->entry_symbol) {
-    Usage *usage = recall(m->by_symbol, m->entry_symbol);
+    Usage *usage = recall(m->findings, m->by_symbol, m->entry_symbol);
     if (!usage) usage = start_kernel(m, m->entry_symbol);
     leave_out_agprs(m->entry, m->arch);
     for (int f = 0; f < FIGURE_COUNT; f++)
@@ -126,7 +126,7 @@ static unsigned long stepping_of(const char *major, const char *stepping) {
 static void name_earlier_kernels(AmdMetadata *m, const char *arch) {
   for (void *at = json_object_iter(m->by_symbol); at;
        at = json_object_iter_next(m->by_symbol, at)) {
-    Usage *usage = recall(m->by_symbol, json_object_iter_key(at));
+    Usage *usage = recall(m->findings, m->by_symbol, json_object_iter_key(at));
     if (usage->arch[0]) continue;
     copy_arch(usage->arch, arch);
     leave_out_agprs(usage->figures, arch);

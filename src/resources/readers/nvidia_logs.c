@@ -49,7 +49,7 @@ static void start_entry(NvidiaLog *log, const char *text) {
 
 static void start_frame(NvidiaLog *log, const char *text) {
   char *symbol = name_at(text);
-  Usage *usage = recall(log->by_symbol, symbol);
+  Usage *usage = recall(log->findings, log->by_symbol, symbol);
   if (usage && log->open_entries > 0) {
     free(symbol);
   } else {
@@ -104,7 +104,7 @@ static void read_nvlink(NvidiaLog *log, const char *line) {
     char arch[ARCH_SIZE], *symbol = name_at(name);
     copy_arch(arch, target ? target : "");
     char *key = new_text("%s%s%s", symbol, target ? " " : "", arch);
-    usage = recall(log->by_symbol, key);
+    usage = recall(log->findings, log->by_symbol, key);
     if (!usage) usage = new_usage(log->findings, name_at(name), arch, true);
     await_figures(&log->linked, &log->open_links, usage);
     free(key);
@@ -153,7 +153,7 @@ static void mark_unbounded_stacks(NvidiaLog *log) {
   json_t *names = json_object();
   for (int n = 0; n < log->unbounded.count; n++) {
     json_object_set_new_nocheck(names, log->unbounded.items[n], json_true());
-    if (!recall(log->by_symbol, log->unbounded.items[n]))
+    if (!recall(log->findings, log->by_symbol, log->unbounded.items[n]))
       new_usage(log->findings, new_text("%s", log->unbounded.items[n]), "", true);
   }
   for (int n = log->first_usage; n < usages->count; n++)

@@ -49,7 +49,7 @@ static json_int_t count_unfinished(Remarks *r, const char *location, int change)
 
 // Instances of a template share their place, so two that are open at once cannot be told apart.
 static void start_kernel(Remarks *r, const char *location, const char *name) {
-  Usage *earlier = recall(r->at_location, location);
+  Usage *earlier = recall(r->findings, r->at_location, location);
   Usage *usage = new_usage(r->findings, symbol_at(name), r->arch, false);
   APPEND(&r->named) = usage; // NOLINT(bugprone-sizeof-expression): a list of pointers
   if (count_unfinished(r, location, 1) > 1 && earlier)
@@ -61,7 +61,7 @@ static void start_kernel(Remarks *r, const char *location, const char *name) {
 // A kernel's last line is its LDS. Before clang 19 device functions have remarks too, with an
 // occupancy of 0, and their last line is the spills.
 static void take_figure(Remarks *r, const char *location, Figure figure, int value) {
-  Usage *usage = recall(r->at_location, location);
+  Usage *usage = recall(r->findings, r->at_location, location);
   if (!usage) {
     r->torn_lines++;
     return;

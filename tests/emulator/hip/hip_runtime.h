@@ -5,6 +5,7 @@
 // EMULATED_DEVICES sets the number of devices, EMULATED_MEGABYTES their memory, and
 // EMULATED_LAUNCHES the number of launches after which the device fails. EMULATED_SM is the
 // generation of its tensor copies, and with EMULATED_REFUSES_MAPS its driver takes no tensor map.
+// EMULATED_SPILLING names a kernel that is said to use scratch.
 // With EMULATED_HARDWARE it passes for a real device, so that tests reach the code that ranks
 // times.
 #pragma once
@@ -41,7 +42,9 @@ enum Attribute {
 enum { hipMemcpyDefault, hipStreamNonBlocking, hipEventDisableTiming };
 typedef void *hipStream_t;
 typedef double *hipEvent_t;
-struct hipFuncAttributes {};
+struct hipFuncAttributes {
+  size_t localSizeBytes;
+};
 struct hipDeviceProp_t {
   const char *name = "emulated GPU", *gcnArchName = "emulated";
   size_t totalGlobalMem = 1 << 30;
@@ -69,7 +72,7 @@ inline hipError_t hipDeviceGetAttribute(int *value, Attribute a, int) {
   return give(value, (int)a);
 }
 inline hipError_t hipGetDeviceProperties(hipDeviceProp_t *p, int) { return give(p, {}); }
-inline hipError_t hipFuncGetAttributes(hipFuncAttributes *, const void *) { return hipSuccess; }
+hipError_t hipFuncGetAttributes(hipFuncAttributes *attributes, const void *kernel);
 inline hipError_t hipHostMalloc(void **memory, size_t bytes, int) {
   return hipMalloc(memory, bytes);
 }
@@ -90,13 +93,9 @@ hipError_t emulate(void (*kernel)(Arguments), dim3 grid, dim3 block, size_t shar
   return run_grid([&] { kernel(*static_cast<Arguments *>(list[0])); }, grid, block.x, shared_bytes);
 }
 
-// The kernels' side: the barrier, and the primitives of gpu/primitives.h and gpu/tensor_copy.h.
+// The kernels' side: the barrier and atomics. It also defines what gpu/nvidia.h only declares.
 void __syncthreads(); // NOLINT(bugprone-reserved-identifier)
 void *shared_memory();
-void copy_async(double *to, const double *from);
-void await_copies();
 inline void atomicMax(unsigned long long *to, unsigned long long value) {
   *to = value > *to ? value : *to;
 }
-
-#define HAS_TENSOR_COPY

@@ -1,21 +1,26 @@
-// The update of lu.
+// What becomes of a finished sum, on every back end: it is scaled to L u, and then added to lu,
+// subtracted from it or assigned to it.
 #pragma once
 
 #include "stencil/operands.h"
 #include "stencil/real.h"
 
-POINTWISE double signed_for(sw4ck_update update, double scale) {
-  return update == SW4CK_SUBTRACT ? -scale : scale;
+// What does not depend on the point.
+typedef struct {
+  real sign, factor;
+} Epilogue;
+
+// For sums that `scale` turns into J L u. On a Cartesian grid, 1 / J is sz / h^2.
+POINTWISE Epilogue epilogue_of(const Operands *op, Geometry geometry, double scale) {
+  double sign = op->update == SW4CK_SUBTRACT ? -1.0 : 1.0, over_area = op->over_cell_area * scale;
+  double signed_over_area = op->update == SW4CK_SUBTRACT ? -over_area : over_area;
+  Epilogue epilogue = {splat(sign), splat(geometry == CARTESIAN ? signed_over_area : scale)};
+  return epilogue;
 }
 
-// What is added to lu, or replaces it, given the sum of terms J L u.
-POINTWISE Vec increment(sw4ck_update update, Vec terms, real jacobian) {
-  return vec_scale(signed_for(update, 1) * (1.0 / jacobian), terms);
-}
-
-// The same on a Cartesian grid, where 1 / J = sz / h^2.
-POINTWISE Vec cartesian_increment(sw4ck_update update, Vec terms, real sz, double over_cell_area) {
-  return vec_scale(signed_for(update, over_cell_area) * sz, terms);
+// What is added to lu, or replaces it, given the point's J, or on a Cartesian grid its sz.
+POINTWISE Vec change_of_lu(Epilogue e, Geometry geometry, real j_or_sz, Vec sum) {
+  return vec_scale(geometry == CARTESIAN ? e.factor * j_or_sz : e.sign * (e.factor / j_or_sz), sum);
 }
 
 POINTWISE Vec updated(sw4ck_update update, Vec old, Vec change) {
@@ -26,7 +31,6 @@ POINTWISE Vec updated(sw4ck_update update, Vec old, Vec change) {
 typedef enum {
   IN_TURN,     // three loads followed by three stores take four times as long on Zen
   LOADS_FIRST, // one wait for memory, not three
-  IN_CACHE,    // NVIDIA's L2 adds, so that the thread does not wait for the old value
 } Adding;
 
 // Updates the first `count` lanes of one component.
@@ -48,38 +52,30 @@ POINTWISE void update_component(sw4ck_update update, double *lu, real change, in
 #endif
 }
 
-POINTWISE void add_in_cache(double *to, real change) {
-#if __CUDA_ARCH__ >= 600
-  asm volatile("red.global.add.f64 [%0], %1;" ::"l"(to), "d"(change));
-#else
-  update_component(SW4CK_ADD, to, change, LANES);
-#endif
-}
-
 POINTWISE void update_lu(sw4ck_update update, Adding adding, double *x, double *y, double *z,
                          Vec change, int count) {
   if (adding == IN_TURN || count < LANES) {
     update_component(update, x, change.x, count);
     update_component(update, y, change.y, count);
     update_component(update, z, change.z, count);
-  } else if (update == SW4CK_ASSIGN || adding == LOADS_FIRST) {
+  } else {
     if (update != SW4CK_ASSIGN) change = vec_add(vec(load(x), load(y), load(z)), change);
     store(x, change.x);
     store(y, change.y);
     store(z, change.z);
-  } else {
-    add_in_cache(x, change.x);
-    add_in_cache(y, change.y);
-    add_in_cache(z, change.z);
   }
 }
 
-POINTWISE void change_point(const Operands *op, ptrdiff_t at, Vec change, int count) {
+// For an lu whose components lie `component` apart, which in a window is one plane.
+POINTWISE void change_point(const Operands *op, ptrdiff_t at, ptrdiff_t component, Vec change,
+                            int count) {
   double *lu = op->lu + at;
-  update_lu(op->update, LOADS_FIRST, lu, lu + op->component, lu + 2 * op->component, change, count);
+  update_lu(op->update, LOADS_FIRST, lu, lu + component, lu + 2 * component, change, count);
 }
 
 // Given the sum of terms J L u.
 POINTWISE void update_point(const Operands *op, ptrdiff_t at, Vec terms, int count) {
-  change_point(op, at, increment(op->update, terms, load(op->jacobian + at)), count);
+  Vec change =
+      change_of_lu(epilogue_of(op, CURVILINEAR, 1), CURVILINEAR, load(op->jacobian + at), terms);
+  change_point(op, at, op->component, change, count);
 }

@@ -1,4 +1,4 @@
-#include "base/drafts.h"
+#include "base/temporary_files.h"
 #include "base/failure.h"
 #include <dirent.h>
 #include <fcntl.h>
@@ -9,11 +9,11 @@
 #include <string.h>
 #include <unistd.h>
 
-static char drafts[8][PATH_MAX + 16];
-static char draft_folder[PATH_MAX + 16];
+static char temporary_files[8][PATH_MAX + 16];
+static char temporary_folder[PATH_MAX + 16];
 static struct sigaction earlier[NSIG];
 
-void drop_draft(const char *name) {
+void remove_temporary_file(const char *name) {
   if (name[0]) unlink(name);
   *(char *)name = 0;
 }
@@ -35,18 +35,18 @@ static void remove_tree(int parent, const char *name) {
   unlinkat(parent, name, AT_REMOVEDIR);
 }
 
-void drop_draft_folder(void) {
-  if (draft_folder[0]) remove_tree(AT_FDCWD, draft_folder);
-  draft_folder[0] = 0;
+void remove_temporary_folder(void) {
+  if (temporary_folder[0]) remove_tree(AT_FDCWD, temporary_folder);
+  temporary_folder[0] = 0;
 }
 
-void drop_all_drafts(void) {
-  drop_draft_folder();
-  for (int n = 0; n < COUNT_OF(drafts); n++) drop_draft(drafts[n]);
+void remove_temporary_files(void) {
+  remove_temporary_folder();
+  for (int n = 0; n < COUNT_OF(temporary_files); n++) remove_temporary_file(temporary_files[n]);
 }
 
 static void on_signal(int number) {
-  drop_all_drafts();
+  remove_temporary_files();
   sigaction(number, &earlier[number], NULL);
   raise(number);
 }
@@ -70,34 +70,34 @@ static bool ends_the_process(int number) {
   }
 }
 
-static void guard_drafts(void) {
+static void guard_against_signals(void) {
   static bool guarded;
   if (guarded) return;
   guarded = true;
-  atexit(drop_all_drafts);
+  atexit(remove_temporary_files);
   for (int number = 1; number < NSIG; number++)
     if (sigaction(number, NULL, &earlier[number]) == 0 && ends_the_process(number))
       sigaction(number, &(struct sigaction){.sa_handler = on_signal}, NULL);
 }
 
-int open_draft(const char *folder, const char **name) {
-  guard_drafts();
-  for (int n = 0; n < COUNT_OF(drafts); n++) {
-    if (drafts[n][0]) continue;
-    snprintf(drafts[n], sizeof drafts[n], "%s/.sw4ck-XXXXXX", folder);
-    int descriptor = mkstemp(drafts[n]);
-    if (descriptor < 0) drafts[n][0] = 0;
-    *name = drafts[n];
+int open_temporary_file(const char *folder, const char **name) {
+  guard_against_signals();
+  for (int n = 0; n < COUNT_OF(temporary_files); n++) {
+    if (temporary_files[n][0]) continue;
+    snprintf(temporary_files[n], sizeof temporary_files[n], "%s/.sw4ck-XXXXXX", folder);
+    int descriptor = mkstemp(temporary_files[n]);
+    if (descriptor < 0) temporary_files[n][0] = 0;
+    *name = temporary_files[n];
     return descriptor;
   }
   abandon("too many temporary files are open");
 }
 
-const char *open_draft_folder(const char *parent) {
-  guard_drafts();
-  if (draft_folder[0]) return draft_folder;
-  snprintf(draft_folder, sizeof draft_folder, "%s/sw4ck-XXXXXX", parent);
-  if (mkdtemp(draft_folder)) return draft_folder;
-  draft_folder[0] = 0;
+const char *open_temporary_folder(const char *parent) {
+  guard_against_signals();
+  if (temporary_folder[0]) return temporary_folder;
+  snprintf(temporary_folder, sizeof temporary_folder, "%s/sw4ck-XXXXXX", parent);
+  if (mkdtemp(temporary_folder)) return temporary_folder;
+  temporary_folder[0] = 0;
   return NULL;
 }

@@ -2,12 +2,9 @@
 // read.
 #pragma once
 
-#include "stencil/combination.h"
-#include "stencil/real.h"
+#include "stencil/linear_update.h"
+#include "stencil/operands.h"
 #include <stdint.h>
-#ifdef __x86_64__
-#include <immintrin.h>
-#endif
 
 // To an aligned place, whose line then need not be read first.
 POINTWISE void store_past_caches(double *to, real value) {
@@ -26,19 +23,8 @@ POINTWISE void finish_stores(void) {
 #endif
 }
 
-POINTWISE real combined(const Combination *c, int component, ptrdiff_t point) {
-  ptrdiff_t at = component * c->points + point;
-  real sum = c->terms[0].weight * load(c->terms[0].field + at);
-  UNROLL
-  for (int n = 1; n < MOST_TERMS; n++)
-    if (c->terms[n].field) sum = mad(c->terms[n].weight, load(c->terms[n].field + at), sum);
-  sum *= c->scale;
-  if (!c->density) return sum;
-  return mad(c->push / load(c->density + point), load(c->lu + at) + load(c->force + at), sum);
-}
-
 // A result that is read anyway gains nothing, and one that fits a cache should stay there.
-static bool should_pass_caches(const Combination *c) {
+static bool should_pass_caches(const LinearUpdate *c) {
   enum { CACHED_POINTS = 1 << 17 };
   for (int n = 0; n < MOST_TERMS; n++)
     if (c->terms[n].field == c->result) return false;
@@ -46,7 +32,7 @@ static bool should_pass_caches(const Combination *c) {
 }
 
 // All the aligned vectors of the result but perhaps the last of each component.
-static void combine_middle(Combination c) {
+static void combine_middle(LinearUpdate c) {
   bool passes_caches = should_pass_caches(&c);
   ptrdiff_t vectors = (c.points - (LANES - 1)) / LANES, first[3];
   for (int n = 0; n < 3; n++)
@@ -70,7 +56,8 @@ static void combine_middle(Combination c) {
 }
 
 // The vectors at the ends overlap the middle, so they are computed before it changes their inputs.
-static void combine(const Combination *c) {
+static const char *combine(const Application *application) {
+  const LinearUpdate *c = application->update;
   enum { ENDS = 3 };
   const ptrdiff_t starts[ENDS] = {0, c->points - (ptrdiff_t)2 * LANES, c->points - LANES};
   real ends[3][ENDS];
@@ -80,4 +67,5 @@ static void combine(const Combination *c) {
   for (int n = 0; n < 3; n++)
     for (int end = 0; end < ENDS; end++)
       store(c->result + n * c->points + starts[end], ends[n][end]);
+  return NULL;
 }

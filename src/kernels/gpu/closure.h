@@ -1,0 +1,111 @@
+// The arithmetic of a closure: six sums, fed by eight sources.
+//
+// Registers cannot be indexed, so the sums rotate by one slot on each of the six planes, which
+// keeps that plane's own sum last. The tables are rotated to match.
+#pragma once
+
+#include "kernels/gpu/terms.h"
+
+struct Tables {
+  Closure closure;                                     // with A as [m][slot][q]
+  double flux_weights[CLOSURE_PLANES][CLOSURE_PLANES]; // B as [m][slot]
+};
+
+inline void rotate_tables(Tables &tables, Closure closure) {
+  scale_closure(&closure);
+  tables.closure = closure;
+  for (int m = 0; m < CLOSURE_PLANES; m++)
+    for (int slot = 0; slot < CLOSURE_PLANES; slot++) {
+      int k = (slot + m + 1) % CLOSURE_PLANES;
+      tables.flux_weights[m][slot] = flux_weight(&closure, k, m);
+      for (int q = 0; q < CLOSURE_REACH; q++)
+        tables.closure.second[m][slot][q] = closure.second[m][k][q];
+    }
+}
+
+// A bit for the slot of each of these planes, once the sums have rotated for source n.
+DEVICE unsigned slots_of(Span planes, int n, bool is_rotated) {
+  unsigned slots = 0;
+  UNROLL
+  for (int slot = 0; slot < CLOSURE_PLANES; slot++)
+    slots |= holds(planes, is_rotated ? (slot + n + 1) % CLOSURE_PLANES : slot) << slot;
+  return slots;
+}
+
+// What one source gives a closure: its Cr and Fr, and u on the eight planes.
+struct ClosureSource {
+  int n;
+  RankOne c;
+  Vec fr;
+  const Vec *column;
+};
+
+struct ClosureSums {
+  Vec sums[CLOSURE_PLANES];
+
+  DEVICE Vec &last() { return sums[CLOSURE_PLANES - 1]; }
+
+  DEVICE void start(const Tables &tables, Point on_boundary, Vec ghost) {
+    Vec outside = rank_one_mad(vertical_stiffness(on_boundary, STIFFNESS_UNIT), ghost, vec_zero());
+    UNROLL
+    for (int k = 0; k < CLOSURE_PLANES; k++) sums[k] = vec_scale(tables.closure.ghost[k], outside);
+  }
+
+  // Adds the shares of one block of the tables. Each sum also moves SHIFT slots down.
+  template <bool IS_ROTATED, int SHIFT>
+  DEVICE void add_block(const Tables &tables, const ClosureSource &source, unsigned slots,
+                        Span part) {
+    struct Row {
+      double values[CLOSURE_REACH];
+    };
+    const Row *rows = (const Row *)tables.closure.second[source.n];
+    Row row = rows[0];
+    Vec first = sums[0];
+    UNROLL
+    for (int slot = 0; slot < CLOSURE_PLANES; slot++) {
+      if (!(slots >> slot & 1)) {
+        if (slot + 1 < CLOSURE_PLANES) row = rows[slot + 1];
+        continue;
+      }
+      Vec sum = slot + SHIFT < CLOSURE_PLANES ? sums[slot + SHIFT] : first;
+      double weight = IS_ROTATED ? tables.flux_weights[source.n][slot]
+                                 : flux_weight(&tables.closure, slot, source.n);
+      Vec s = table_part(row.values, part, source.column);
+      // On AMD the next row is loaded into the same SGPRs, during the rest of this slot's work.
+      pin_and_fence(s);
+      if (slot + 1 < CLOSURE_PLANES) row = rows[slot + 1];
+      schedule_barrier();
+      // Cr's diagonal part is applied source by source, since there are no registers to keep eight.
+      sums[slot] = add_closure_share(source.c, along_a(source.c, s), weight, source.fr,
+                                     vec_mad(source.c.diagonal, s, sum));
+      pin_and_fence(sums[slot]);
+    }
+  }
+
+  // For a source whose number m is a constant. The tables are still indexed by source.n, or the
+  // compiler would load every source's entries before the loop.
+  template <bool IS_ROTATED>
+  DEVICE void add_sparse_block(const Tables &tables, const ClosureSource &source, int m) {
+    add_block<IS_ROTATED, 0>(tables, source, slots_of(sparse_block(m).k, m, IS_ROTATED),
+                             sparse_block(m).q);
+  }
+
+  // Sparse tables have code for each source. That adds in place, after the rotation, or the sums
+  // would need two sets of registers.
+  template <Zone ZONE, bool SPARSE>
+  DEVICE void add(const Tables &tables, const ClosureSource &source) {
+    constexpr bool ROTATES = ZONE == CLOSURE_ZONE;
+    if constexpr (SPARSE) {
+      Vec first = sums[0];
+      UNROLL
+      for (int slot = 0; slot < ROTATES * CLOSURE_PLANES; slot++) {
+        sums[slot] = slot + 1 < CLOSURE_PLANES ? sums[slot + 1] : first;
+        pin_and_fence(sums[slot]);
+      }
+      with_constant<ROTATES ? 0 : CLOSURE_PLANES, ROTATES ? CLOSURE_PLANES : CLOSURE_REACH>(
+          source.n, [&](int m) INLINED_LAMBDA { add_sparse_block<ROTATES>(tables, source, m); });
+    } else {
+      add_block<ROTATES, ROTATES>(tables, source, ~0U, dense_block().q);
+    }
+  }
+};
