@@ -68,6 +68,7 @@ DEVICE void fused_block(const typename Design::Arguments &a) {
 // All but the tables and the share of the work. Gives why the kernel cannot run, or NULL.
 template <class T, class Design, Reads READS, auto KERNEL>
 const char *describe_arrays(typename Design::Arguments &a, const Operands &op) {
+  a.op = op;
   int device, most_shared;
   hipFuncAttributes attributes;
   hipError_t error = hipFuncGetAttributes(&attributes, (const void *)KERNEL);
@@ -82,7 +83,6 @@ const char *describe_arrays(typename Design::Arguments &a, const Operands &op) {
   if (READS != carried && op.component > UINT32_MAX)
     return "one component has more than 2^32 values";
   ptrdiff_t first = offset_of(&op, REACH, REACH, REACH);
-  a.op = op;
   a.first_point = first;
   a.jacobian = T::HAS_METRIC ? op.jacobian - first : nullptr;
   a.medium[0] = op.mu - first;
