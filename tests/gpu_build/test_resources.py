@@ -26,6 +26,12 @@ def test_no_kernel_outside_the_study_shapes_spills(arch):
         assert not AMD or (row["shared_bytes"] <= 65536 and row["occupancy"] >= 1), row
 
 
+@pytest.mark.parametrize("arch", [arch for arch in ARCHITECTURES if arch in ("gfx906", "gfx908")])
+def test_the_default_kernels_fit_the_instruction_cache(arch):
+    rows = [row for row in ROWS if row["arch"] == arch and "_carried_" in row["kernel"]]
+    assert len(rows) == 4 and all(10_000 < row["code_bytes"] <= 32 << 10 for row in rows), rows
+
+
 def test_a_kernel_forced_to_spill_is_reported():
     forced = [
         row for row in ROWS if row["kernel"] == SPILLING and row["arch"] in ("gfx906", "sm_90")

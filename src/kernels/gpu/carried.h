@@ -88,10 +88,8 @@ template <class T> struct Carried : Block {
   DEVICE void fetch_first_planes(Vec planes[CLOSURE_REACH], unsigned &bytes) const {
     UNROLL
     for (int q = 0; q < CLOSURE_REACH; q++) {
-      planes[q] = vec_zero();
-      if (q > REACH && !segment.closed) continue;
       pin_address(bytes);
-      planes[q] = fetch_u(bytes, q);
+      planes[q] = fetch_u(bytes, segment.closed ? q : min_int(q, REACH));
       schedule_barrier();
     }
   }
@@ -145,11 +143,15 @@ template <class T> struct Carried : Block {
     schedule_barrier();
   }
 
-  // From the planes that a march starts with to those round source n, which is a constant.
-  DEVICE void open_queue(int n) {
+  // The own column round one of a closure's eight sources, m, which must be a constant. The queue
+  // then holds only the planes past those eight, so that the two need no registers twice.
+  DEVICE void read_down(Vec u[5], int m) {
+    UNROLL // or their differences would be computed before the loop, and kept all through it
+    for (int q = m - REACH; q < CLOSURE_REACH; q++)
+      pin_register(column[q].x, column[q].y, column[q].z);
     UNROLL
-    for (int q = n - REACH; q <= n + REACH && q < CLOSURE_REACH; q++)
-      z_queue[q - n + REACH] = q < 0 ? vec_zero() : column[q];
+    for (int d = 0; d < 5; d++)
+      u[d] = m + d - REACH < CLOSURE_REACH ? column[m + d - REACH] : z_queue[d];
   }
 
   // Takes in plane n + 2, which has arrived, and shares plane n.
@@ -160,7 +162,9 @@ template <class T> struct Carried : Block {
     } else {
       UNROLL
       for (int d = 0; d < 4; d++) z_queue[d] = z_queue[d + 1];
-      store_vec(shared.plane + own.cell, CELLS, z_queue[REACH]);
+      bool is_in_column = ZONE == OVERLAP_ZONE && n < CLOSURE_REACH;
+      store_vec(shared.plane + own.cell, CELLS,
+                is_in_column ? column[CLOSURE_REACH - 1] : z_queue[REACH]);
     }
     z_queue[4] = own.next_u;
     if (thread < HALO) {
@@ -192,10 +196,14 @@ template <class T> struct Carried : Block {
     return terms.rim_flux(u, dr);
   }
 
-  // Keeps the compiler from giving each address in LDS a register for the whole march.
+  // Keeps the compiler from giving each address in LDS, and each multiple of the stretching, a
+  // register for the whole march.
   DEVICE void forget_addresses() {
     pin_register(own.cell, rim.cell, rim.across, terms.p_cell, terms.q_cell, terms.rim_cell,
                  thread);
+    pin_register(own.sx, own.sy);
+    terms.own.sx = own.sx;
+    terms.own.sy = own.sy;
     terms.on_rim = (unsigned)thread < T::RIM;
     terms.rim_along_q = (unsigned)thread >= T::P_RIM;
   }
@@ -203,13 +211,15 @@ template <class T> struct Carried : Block {
   // The parts stand in the order that needs the fewest registers, and fences keep them so.
   template <Zone ZONE, Phase PHASE> DEVICE void visit(ClosureSums &closure, int n) {
     Exchange<T> &exchange = shared.exchange;
-    if (ZONE != OVERLAP_ZONE) n = wave_uniform(n); // or it would move to a VGPR
+    n = wave_uniform(n); // or it would move to a VGPR
     bool goes_on = PHASE != TRAILING || n + 1 < segment.sources;
     bool wants_plane =
         PHASE != TRAILING && (ZONE != CLOSURE_ZONE || n + REACH + 1 >= CLOSURE_REACH);
     fetch_for<ZONE, PHASE, AT_START>(n + 1, wants_plane);
     pin_register(own.at, rim.at);
     if (ZONE != CENTRED_ZONE) forget_addresses();
+    if (ZONE == OVERLAP_ZONE)
+      terms.sums[0] = vec_zero(); // a closure's plane, which needs no registers
     Vec on_rim;
     if (PHASE == TARGET && terms.on_rim) on_rim = rim_flux<ZONE>(n);
     schedule_barrier();
@@ -233,20 +243,27 @@ template <class T> struct Carried : Block {
     pin_and_fence(terms.second_differences, dp, dq, fr);
     fetch_for<ZONE, PHASE, AFTER_DIFFERENCES>(n + 1, wants_plane);
 
-    Vec dr = ZONE == CLOSURE_ZONE ? table_row(tables.closure.first[n], column)
-                                  : scaled_derivative(z_queue);
-    if (ZONE != CLOSURE_ZONE) terms.template scatter_centred<PHASE>(fr, z_queue);
+    Vec dr = vec_zero(), down[5];
+    auto scatter = [&](const Vec u[5]) INLINED_LAMBDA {
+      dr = scaled_derivative(u);
+      terms.template scatter_centred<PHASE>(fr, u);
+    };
+    if (ZONE == CLOSURE_ZONE) dr = table_row(tables.closure.first[n], column);
+    if (ZONE == CENTRED_ZONE) scatter(z_queue);
+    if (ZONE == OVERLAP_ZONE)
+      with_constant<CLOSURE_PLANES, CLOSURE_REACH>(n, [&](int m) INLINED_LAMBDA {
+        read_down(down, m);
+        scatter(down);
+      });
     shared_memory_barrier(); // all have read the last source's fluxes
     if (PHASE == TARGET && terms.on_rim) exchange.set_flux(terms.rim_cell, on_rim);
     if (PHASE == TARGET) terms.publish_fluxes(exchange, dp, dq, dr);
     schedule_barrier();
     fetch_for<ZONE, PHASE, AFTER_FLUXES>(n + 1, wants_plane);
 
-    ClosureSource source = {n, vertical_stiffness(terms.own, STIFFNESS_UNIT), fr, column};
-    if (ZONE == OVERLAP_ZONE && T::SPARSE) // whose visits are unrolled, so that n is a constant
-      closure.add_sparse_block<false>(tables, source, n);
-    else if (ZONE != CENTRED_ZONE)
-      closure.add<ZONE, T::SPARSE>(tables, source);
+    if (ZONE != CENTRED_ZONE)
+      closure.add<ZONE, T::SPARSE, true>(
+          tables, {n, vertical_stiffness(terms.own, STIFFNESS_UNIT), fr, column});
     if (ZONE == CLOSURE_ZONE && n >= CLOSURE_PLANES - REACH)
       with_constant<CLOSURE_PLANES - REACH, CLOSURE_PLANES>(n, [&](int q) INLINED_LAMBDA {
         terms.template scatter_centred<LEADING>(fr, column + q - REACH);
@@ -294,9 +311,9 @@ template <class T> struct Carried : Block {
   DEVICE void march_closure(ClosureSums &closure, Vec ghost) {
     closure.start(tables, terms.own, ghost);
     visit_sources<CLOSURE_ZONE, TARGET>(*this, closure, 0, CLOSURE_PLANES);
-    open_queue(CLOSURE_PLANES);
-    UNROLL // so that the queue can be the column's own registers
-    for (int n = CLOSURE_PLANES; n < CLOSURE_REACH; n++) visit<OVERLAP_ZONE, TARGET>(closure, n);
+    visit_sources<OVERLAP_ZONE, TARGET>(*this, closure, CLOSURE_PLANES, CLOSURE_REACH);
+    z_queue[0] = column[CLOSURE_REACH - 2];
+    z_queue[1] = column[CLOSURE_REACH - 1];
     Target targets[CLOSURE_PLANES];
     target = fetch_target(CLOSURE_PLANES); // ahead of the stores, which it would wait for
     UNROLL
@@ -309,14 +326,17 @@ template <class T> struct Carried : Block {
     }
   }
 
+  // The code must fit the 32 KB instruction cache of MI60 and MI100. So every zone is a loop, and
+  // the two sources that lead a segment without a closure run a target's code, whose extra sums go
+  // unused.
   DEVICE void march(Vec ghost) {
     advance_to<CLOSURE_ZONE>(0, true, false);
-    open_queue(0);
+    UNROLL
+    for (int d = 0; d < 5; d++) z_queue[d] = d < REACH ? vec_zero() : column[d - REACH];
     target = Target{1, vec_zero()};
     ClosureSums closure;
     if (segment.closed) march_closure(closure, ghost);
     int n = wave_uniform(segment.closed ? CLOSURE_REACH : 0);
-    n = visit_sources<CENTRED_ZONE, LEADING>(*this, closure, n, REACH);
     if (T::SPARSE) forget_addresses();
     n = visit_sources<CENTRED_ZONE, TARGET>(*this, closure, n, segment.sources - REACH);
     visit_sources<CENTRED_ZONE, TRAILING>(*this, closure, n, segment.sources);

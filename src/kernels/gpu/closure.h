@@ -82,17 +82,11 @@ struct ClosureSums {
     }
   }
 
-  // For a source whose number m is a constant. The tables are still indexed by source.n, or the
-  // compiler would load every source's entries before the loop.
-  template <bool IS_ROTATED>
-  DEVICE void add_sparse_block(const Tables &tables, const ClosureSource &source, int m) {
-    add_block<IS_ROTATED, 0>(tables, source, slots_of(sparse_block(m).k, m, IS_ROTATED),
-                             sparse_block(m).q);
-  }
-
   // Sparse tables have code for each source. That adds in place, after the rotation, or the sums
-  // would need two sets of registers.
-  template <Zone ZONE, bool SPARSE>
+  // would need two sets of registers. It indexes the tables by n, or every source's entries would
+  // be loaded before the loop. For less code, sources 2 and 7 may run that of 3 and 6, whose blocks
+  // hold theirs.
+  template <Zone ZONE, bool SPARSE, bool IS_COMPACT = false>
   DEVICE void add(const Tables &tables, const ClosureSource &source) {
     constexpr bool ROTATES = ZONE == CLOSURE_ZONE;
     if constexpr (SPARSE) {
@@ -102,8 +96,13 @@ struct ClosureSums {
         sums[slot] = slot + 1 < CLOSURE_PLANES ? sums[slot + 1] : first;
         pin_and_fence(sums[slot]);
       }
+      auto code_of = [](int m) INLINED_LAMBDA { return IS_COMPACT ? m + (m == 2) - (m == 7) : m; };
       with_constant<ROTATES ? 0 : CLOSURE_PLANES, ROTATES ? CLOSURE_PLANES : CLOSURE_REACH>(
-          source.n, [&](int m) INLINED_LAMBDA { add_sparse_block<ROTATES>(tables, source, m); });
+          code_of(source.n), [&](int m) INLINED_LAMBDA {
+            if (code_of(m) == m)
+              add_block<ROTATES, 0>(tables, source, slots_of(sparse_block(m).k, m, ROTATES),
+                                    sparse_block(m).q);
+          });
     } else {
       add_block<ROTATES, ROTATES>(tables, source, ~0U, dense_block().q);
     }
