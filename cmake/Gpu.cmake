@@ -28,6 +28,15 @@ else()
   return()
 endif()
 
+# ROCm's own projects take these names, and a site may list them with commas or spaces.
+foreach(name GPU_TARGETS AMDGPU_TARGETS)
+  if(ENABLE_HIP AND ${name})
+    string(REGEX REPLACE "[, ]+" ";" targets "${${name}}")
+    set(CMAKE_HIP_ARCHITECTURES ${targets} CACHE STRING "GPU architectures" FORCE)
+    break()
+  endif()
+endforeach()
+
 # Left to itself, CMake picks an architecture that no such machine has.
 if(NOT CMAKE_${GPU_LANGUAGE}_ARCHITECTURES AND NOT (ENABLE_CUDA AND DEFINED ENV{CUDAARCHS}))
   set(takes_defaults TRUE)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from compilers import ARCHS, CLANG, DEVICE, SOURCE, TOOLS, clang, for_amd
-from running import DATA, execute, report, sw4ck
+from running import CACHE, DATA, ROOT, execute, report, sw4ck
 
 pytestmark = for_amd
 
@@ -108,3 +108,12 @@ def test_agprs_of_matrix_instructions_are_no_spills():
     (row,) = report("resources", "k.co", "--check")["resources"]
     assert row["agprs"] == 16 and row["agpr_spills"] == 0
     assert "v_accvgpr_write" in execute(TOOLS / "llvm-objdump", "-d", "k.co").stdout
+
+
+@pytest.mark.parametrize("option", ["GPU_TARGETS=gfx908;gfx90a", "AMDGPU_TARGETS=gfx908,gfx90a"])
+def test_the_options_of_rocm_choose_the_architectures(option):
+    names = "CMAKE_HIP_COMPILER", "CMAKE_HIP_COMPILER_ROCM_ROOT", "CMAKE_HIP_FLAGS"
+    toolchain = [f"-D{name}={CACHE[name]}" for name in names if name in CACHE]
+    execute("cmake", "-S", ROOT, "-B", "b", "-DENABLE_HIP=ON", *toolchain, f"-D{option}")
+    commands = Path("b/compile_commands.json").read_text()
+    assert set(re.findall(r"--offload-arch=(\w+)", commands)) == {"gfx908", "gfx90a"}
