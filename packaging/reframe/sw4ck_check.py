@@ -28,7 +28,7 @@ class Sw4ckCheck(rfm.RegressionTest):
         cmake.configuredir = str(SOURCE)
         cmake.flags_from_environ = False
         cmake.config_opts = [f"-C {SOURCE}/host-configs/{self.host_config}.cmake"]
-        cmake.make_opts = ["sw4ck"]
+        cmake.build_opts = ["sw4ck"]
         cmake.max_concurrency = 4
 
     @sanity_function
