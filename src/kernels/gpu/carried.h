@@ -268,7 +268,7 @@ template <class T> struct Carried : Block {
       with_constant<CLOSURE_PLANES - REACH, CLOSURE_PLANES>(n, [&](int q) INLINED_LAMBDA {
         terms.template scatter_centred<LEADING>(fr, column + q - REACH);
       });
-    if (ZONE == CENTRED_ZONE && PHASE != LEADING) {
+    if (ZONE == CENTRED_ZONE) {
       await(target);
       if (writes && n >= 2 * REACH) write(n - REACH, terms.sums[0], target);
       if (goes_on) target = fetch_target(max_int(n + 1 - REACH, REACH));
