@@ -1,4 +1,4 @@
-// What a kernel in kernels/user/ builds on. docs/own-kernel.md is the guide.
+// What a user's kernel builds on. docs/own-kernel.md is the guide.
 //
 // The build compiles each file there as C, for the CPU, and in a GPU build once more as HIP or
 // CUDA, with ON_GPU defined.

@@ -2,7 +2,6 @@
 
 import graphlib
 import re
-import shutil
 from pathlib import Path
 
 import pytest
@@ -33,11 +32,15 @@ def changed_sample(name, statement):
     return "#include <math.h>\n" + text.replace("return error;", f"{statement} return error;")
 
 
+def configure(kernels, build, code=0):
+    options = f"-DSW4CK_USER_KERNELS={kernels}", "-DCMAKE_BUILD_TYPE=None", "-DCMAKE_C_FLAGS=-w"
+    return execute("cmake", "-S", ROOT, "-B", build, *options, code=code)
+
+
 @pytest.fixture(scope="module")
 def with_own_kernels(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("own")
-    for name in ("CMakeLists.txt", "cmake", "docs", "inputs", "src"):
-        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, folder / name)
+    folder = tmp_path_factory.mktemp("own") / "my kernels"
+    folder.mkdir()
     texts = {name: changed_sample(name, statement) for name, (statement, *_) in WRONG.items()}
     texts["mine"] = changed_sample("mine", "")
     texts["wrong"] = changed_sample("wrong", "").replace("< CLOSURE_PLANES", "< 5")
@@ -47,16 +50,8 @@ def with_own_kernels(tmp_path_factory):
         "return half;", f"{one_table} return half;"
     )
     for name, text in texts.items():
-        (folder / f"src/kernels/user/{name}.c").write_text(text)
-    execute(
-        "cmake",
-        "-S",
-        folder,
-        "-B",
-        folder / "build",
-        "-DCMAKE_BUILD_TYPE=None",
-        "-DCMAKE_C_FLAGS=-w",
-    )
+        (folder / f"{name}.c").write_text(text)
+    configure(folder, folder / "build")
     execute("cmake", "--build", folder / "build", "--parallel", 2, "--target", "sw4ck")
     return folder / "build/sw4ck"
 
@@ -66,6 +61,20 @@ def test_a_copy_of_the_sample_passes_and_a_wrong_copy_fails(with_own_kernels):
     rows = report("sweep", write_deck(), varied, program=with_own_kernels, code=1)["rows"]
     assert [row["status"] for row in rows] == ["ok", "failed", "ok", "ok", "ok"]
     assert rows[0]["kernel"] == "mine" and rows[0]["median_ms"] > 0
+
+
+@pytest.mark.parametrize(
+    "file, sentence",
+    [
+        ("notes.txt", "is not a folder with a .c file"),
+        ("Sample.c", "other than fused, classic, auto, sample"),
+        ("mine.v2.c", "a word of letters, digits and underscores"),
+    ],
+)
+def test_a_folder_that_gives_no_variant_stops_the_configuration(file, sentence):
+    Path("kernels[1]").mkdir()
+    Path("kernels[1]", file).touch()
+    assert sentence in " ".join(configure("kernels[1]", "build", code=1).stderr.split())
 
 
 @pytest.mark.parametrize("name", WRONG)
