@@ -18,9 +18,6 @@ def test_no_kernel_outside_the_study_shapes_spills(arch):
     rows = [row for row in ROWS if row["arch"] == arch and not row["for_study"]]
     assert {row["variant"] for row in rows} == {"fused", "classic", "sample", "window", None}
     for row in rows:
-        if arch == "sm_100" and "_cached_" in row["kernel"]:  # a limit that the manual states
-            assert row["spills"] <= row["scratch_bytes"] + 8 <= 32 and not row["dynamic_stack"], row
-            continue
         assert (row["spills"], row["sgpr_spills"] or 0, row["scratch_bytes"]) == (0, 0, 0), row
         assert not row["agpr_spills"] and not row["dynamic_stack"], row
         assert not AMD or (row["shared_bytes"] <= 65536 and row["occupancy"] >= 1), row

@@ -33,6 +33,9 @@ DEVICE void prefetch(const double *address) {
   ON_NVIDIA(asm volatile("prefetch.global.L2 [%0];" ::"l"(address)), (void)address);
 }
 
+// Hides where an index came from, so that nvcc keeps no multiples of it in registers round a loop.
+DEVICE void pin_index(unsigned &index) { ON_NVIDIA(asm volatile("" : "+r"(index)), (void)index); }
+
 // L2 does the addition, so that the thread does not wait for the old value.
 DEVICE void add_in_cache(double *to, double change) {
   ON_NVIDIA(asm volatile("red.global.add.f64 [%0], %1;" ::"l"(to), "d"(change)), *to += change);
