@@ -4,6 +4,7 @@
 #include "base/texts.h"
 #include <jansson.h>
 #include <math.h>
+#include <string.h>
 
 enum { SCHEMA = 1 };
 
@@ -34,6 +35,12 @@ static inline double number_in(const json_t *object, const char *name) {
 static inline const char *text_in(const json_t *object, const char *name) {
   const char *text = json_string_value(json_object_get(object, name));
   return text ? text : "";
+}
+static inline bool rows_differ_in(const json_t *rows, const char *name) {
+  for (size_t n = 1; n < json_array_size(rows); n++)
+    if (strcmp(text_in(json_array_get(rows, n), name), text_in(json_array_get(rows, 0), name)) != 0)
+      return true;
+  return false;
 }
 
 static inline json_t *texts_as_json(const Texts *texts) {

@@ -22,14 +22,6 @@ static void print_changes(FILE *file, const json_t *report) {
   print_named(file, changes, columns);
 }
 
-static bool has_several_files(const json_t *rows) {
-  for (size_t n = 1; n < json_array_size(rows); n++)
-    if (strcmp(text_in(json_array_get(rows, n), "file"),
-               text_in(json_array_get(rows, 0), "file")) != 0)
-      return true;
-  return false;
-}
-
 static void print_totals(FILE *file, const json_t *rows) {
   static const Column spills[] = {{"file", "file", 0}, {"arch", "arch", 0},     REGISTER_COLUMNS,
                                   SPILL_COLUMNS,       {"kernel", "kernel", 0}, {0}};
@@ -51,7 +43,7 @@ static void print_totals(FILE *file, const json_t *rows) {
     if (row_spills(row)) json_object_del(copy, "registers_to_next_wave");
     json_array_append_new(copies, copy);
   }
-  int first = has_several_files(rows) ? 0 : 1;
+  int first = rows_differ_in(rows, "file") ? 0 : 1;
   print_named(file, copies, spills + first);
   fputc('\n', file);
   print_named(file, copies, occupancy + first);
@@ -77,7 +69,7 @@ static void print_advice(FILE *file, const json_t *rows) {
     if (*advice && !json_object_get(by_advice, advice)) put(by_advice, advice, json_array());
     json_array_append(json_object_get(by_advice, advice), row);
   }
-  bool with_files = has_several_files(rows);
+  bool with_files = rows_differ_in(rows, "file");
   const char *advice;
   json_object_foreach(by_advice, advice, kernels) {
     int count = (int)json_array_size(kernels);
@@ -123,8 +115,8 @@ void print_resources(FILE *file, const json_t *report, bool hides_helpers) {
       fprintf(file, "\n%zu rows of helper kernels are left out; --all lists them.\n", hidden);
   }
   if (!table) print_advice(file, shown);
-  print_where(file, report, has_several_files(rows));
-  print_annotated(file, json_object_get(report, "lines"), has_several_files(rows));
+  print_where(file, report, rows_differ_in(rows, "file"));
+  print_annotated(file, json_object_get(report, "lines"), rows_differ_in(rows, "file"));
   json_decref(shown);
 }
 

@@ -18,14 +18,6 @@ static json_t *rows_by_file(const json_t *rows) {
   return files;
 }
 
-static bool has_one_arch(const json_t *rows) {
-  for (size_t n = 1; n < json_array_size(rows); n++)
-    if (strcmp(text_in(json_array_get(rows, n), "arch"),
-               text_in(json_array_get(rows, 0), "arch")) != 0)
-      return false;
-  return true;
-}
-
 // A kernel's first row stands for it, and gathers the cells.
 static void add_column(json_t *kernels, const json_t *rows, size_t column, bool with_arch) {
   json_t *pairs = pair_rows(kernels, rows, with_arch), *pair;
@@ -50,7 +42,7 @@ json_t *side_by_side(const json_t *rows) {
   json_t *builds = json_array(), *firsts = json_array(), *kernels = json_array();
   const char *file;
   bool with_arch = false;
-  json_object_foreach(files, file, own) with_arch |= !has_one_arch(own);
+  json_object_foreach(files, file, own) with_arch |= rows_differ_in(own, "arch");
   json_object_foreach(files, file, own) {
     const json_t *first = json_array_get(own, 0);
     add_column(firsts, own, json_array_size(builds), with_arch);
