@@ -81,6 +81,25 @@ SW4CK_API sw4ck_status sw4ck_apply_cartesian_host(const sw4ck_cartesian_problem 
 SW4CK_API sw4ck_status sw4ck_apply_cartesian_device(const sw4ck_cartesian_problem *problem,
                                                     void *stream);
 
+/* A time step, fused with the operator: lu = a x + b y + c L u / density, at the computed points.
+ * The problem's `update` is not used. x and y have three components, and may be u or lu itself.
+ * SW4's predictor is {2, -1, dt^2, u, previous, rho}; its corrector {1, 0, dt^4/12, lu, NULL, rho}.
+ */
+typedef struct {
+  double a, b, c;
+  const double *x;
+  const double *y;       /* NULL leaves its term out */
+  const double *density; /* NULL stands for 1 */
+} sw4ck_step;
+
+SW4CK_API sw4ck_status sw4ck_step_host(const sw4ck_problem *problem, const sw4ck_step *step);
+SW4CK_API sw4ck_status sw4ck_step_device(const sw4ck_problem *problem, const sw4ck_step *step,
+                                         void *stream);
+SW4CK_API sw4ck_status sw4ck_step_cartesian_host(const sw4ck_cartesian_problem *problem,
+                                                 const sw4ck_step *step);
+SW4CK_API sw4ck_status sw4ck_step_cartesian_device(const sw4ck_cartesian_problem *problem,
+                                                   const sw4ck_step *step, void *stream);
+
 typedef enum { SW4CK_TOP, SW4CK_BOTTOM } sw4ck_side;
 
 /* L u on the first or the last computed plane alone, whose side must have a closure. The stored

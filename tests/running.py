@@ -23,9 +23,9 @@ DATA = ROOT / "tests" / "data"
 INPUTS = ROOT / "inputs"
 EXPORTS = sorted(
     [
-        f"sw4ck_apply_{grid}{part}{place}"
+        f"sw4ck_{verb}_{grid}{part}{place}"
         for grid in ("", "cartesian_")
-        for part in ("", "window_")
+        for verb, part in (("apply", ""), ("apply", "window_"), ("step", ""))
         for place in ("host", "device")
     ]
     + ["sw4ck_status_text"]

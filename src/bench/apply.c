@@ -44,7 +44,7 @@ double apply_locally(const Run *run, Selection selection, sw4ck_update update) {
 }
 
 // Leaves the tiles that need no halo under way, if the kernel can tell them, and gives the rest.
-static Part exchange_halos(Timers *timers, const Run *run, const Operands *op,
+static Part exchange_halos(Timers *timers, const Run *run, Selection selection, const Operands *op,
                            void (*set_boundaries)(const Operands *op)) {
   double *u = (double *)op->u;
   halo_pack(run->halo, u);
@@ -54,14 +54,14 @@ static Part exchange_halos(Timers *timers, const Run *run, const Operands *op,
   else
     halo_send(run->halo);
   lap(timers, &timers->times.halo_ms);
-  bool in_parts = run->selection.kernel->takes_parts;
+  bool in_parts = selection.kernel->takes_parts;
   // Ghost values next to the halo come out wrong here, and are set again before they are read.
   Application inner = {.op = op,
                        .closures = run->closures,
                        .part = halo_part(run->halo, INNER_TILES),
                        .poll = halo_poll,
                        .poll_argument = run->halo};
-  if (in_parts) launch_stages(timers, run->selection, inner, set_boundaries);
+  if (in_parts) launch_stages(timers, selection, inner, set_boundaries);
   if (device->is_gpu) {
     device->await_signal(); // the packing alone
     halo_send(run->halo);
@@ -69,15 +69,16 @@ static Part exchange_halos(Timers *timers, const Run *run, const Operands *op,
   return halo_part(run->halo, in_parts ? OUTER_TILES : ALL_TILES);
 }
 
-void queue_operator(Timers *timers, const Run *run, const Operands *op,
+void queue_operator(Timers *timers, const Run *run, Selection selection, const Operands *op,
                     void (*set_boundaries)(const Operands *op)) {
   Application application = {.op = op, .closures = run->closures};
   if (halo_exists(run->halo)) {
-    if (ranks.size > 1) application.part = exchange_halos(timers, run, op, set_boundaries);
+    if (ranks.size > 1)
+      application.part = exchange_halos(timers, run, selection, op, set_boundaries);
     halo_receive(run->halo, (double *)op->u);
     lap(timers, &timers->times.halo_ms);
   }
-  launch_stages(timers, run->selection, application, set_boundaries);
+  launch_stages(timers, selection, application, set_boundaries);
   timers->times.halo_ms += halo_polling_ms(run->halo);
   timers->times.stage_ms[0] -= halo_polling_ms(run->halo);
 }
@@ -85,6 +86,6 @@ void queue_operator(Timers *timers, const Run *run, const Operands *op,
 Times apply_operator(const Run *run, const Operands *op) {
   Timers timers;
   start_timers(&timers);
-  queue_operator(&timers, run, op, NULL);
+  queue_operator(&timers, run, run->selection, op, NULL);
   return read_timers(&timers);
 }

@@ -23,7 +23,7 @@ void lap(Timers *timers, double *total);
 Times read_timers(Timers *timers);
 
 // `set_boundaries`, unless NULL, sets the boundary values of op->u once its halos are there.
-void queue_operator(Timers *timers, const Run *run, const Operands *op,
+void queue_operator(Timers *timers, const Run *run, Selection selection, const Operands *op,
                     void (*set_boundaries)(const Operands *op));
 
 Times apply_operator(const Run *run, const Operands *op);

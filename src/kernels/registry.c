@@ -36,6 +36,7 @@ const char *sw4ck_obstacle(const Kernel *kernel, const Operands *op) {
   if (kernel->geometry != op->geometry) return "it computes the other operator";
   if (kernel->skips_zeros && !op->has_sparse_tables)
     return "it needs closures whose tables have the zeros of SW4's";
+  if (op->step.x && !kernel->takes_steps) return "it cannot take a time step";
   return kernel->obstacle ? kernel->obstacle(op) : NULL;
 }
 
@@ -63,6 +64,19 @@ const Kernel *sw4ck_default_kernel(Wanted wanted, const Operands *op) {
     second_best = kernel;
   }
   return second_best;
+}
+
+const Kernel *sw4ck_stepping_twin(const Kernel *kernel, const Operands *op) {
+  if (kernel->takes_steps) return kernel;
+  const Kernel *twin;
+  FOR_EACH_KERNEL(twin) {
+    if (strcmp(twin->variant, kernel->variant) == 0 && twin->on_gpu == kernel->on_gpu &&
+        twin->skips_zeros == kernel->skips_zeros &&
+        memcmp(&twin->shape, &kernel->shape, sizeof twin->shape) == 0 &&
+        sw4ck_standing(twin, op) == FIT)
+      break;
+  }
+  return twin;
 }
 
 const char *sw4ck_launch(const Kernel *kernel, const Application *application) {

@@ -56,7 +56,10 @@ typedef struct {       // NOLINT(clang-analyzer-optin.performance.Padding): in t
   Shape shape;
   Operations operations;
   bool takes_parts;  // it can leave out the tiles that wait for a halo
+  bool takes_steps;  // it can apply a Step
   bool is_for_study; // it is short of registers or wavefronts on purpose
+  // It sums each column from top to bottom, and so rounds unlike kernels that march from both ends.
+  bool marches_down;
   // Why it cannot run on the current device and these arrays, or NULL. Optional.
   const char *(*obstacle)(const Operands *op);
   // Whether it is a good choice for these arrays without a trial. Optional.
@@ -89,6 +92,9 @@ typedef struct {
 
 // The kernel to use when there is no time to try them all; NULL if none can run.
 C_LINKAGE const Kernel *sw4ck_default_kernel(Wanted wanted, const Operands *op);
+
+// This kernel, or its twin of the same shape and bits, that can take op's step; NULL if none can.
+C_LINKAGE const Kernel *sw4ck_stepping_twin(const Kernel *kernel, const Operands *op);
 
 // Launches the stages in turn. Gives NULL, or what went wrong.
 C_LINKAGE const char *sw4ck_launch(const Kernel *kernel, const Application *application);

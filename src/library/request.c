@@ -29,6 +29,7 @@ static bool has_its_arrays(const Request *r) {
     const sw4ck_closure *c = closures[side];
     if (c && (!c->acof || !c->bope || !c->ghcof)) return false;
   }
+  if (r->step && !r->step->x) return false;
   bool has_grid = r->geometry == CARTESIAN ? r->stretch_z != NULL : p->metric && p->jacobian;
   return has_grid && p->u && p->mu && p->lambda && p->stretch_x && p->stretch_y && p->lu;
 }
@@ -80,6 +81,17 @@ sw4ck_status sw4ck_check_request(const Request *r) {
   return !r->window || has_right_window(p, r->window) ? SW4CK_OK : SW4CK_BAD_WINDOW;
 }
 
+// With its pointers moved on by `at`.
+static Step step_of(const sw4ck_step *s, ptrdiff_t at) {
+  if (!s) return (Step){0};
+  return (Step){.x = s->x + at,
+                .y = s->y ? s->y + at : NULL,
+                .density = s->density ? s->density + at : NULL,
+                .a = s->a,
+                .b = s->y ? s->b : 0,
+                .c = s->c};
+}
+
 // Of the computed points' rows from `first_row` on.
 static Operands operands_of(const Request *r, int first_row, int rows) {
   sw4ck_problem view = part_read(r), *p = &view;
@@ -112,13 +124,16 @@ static Operands operands_of(const Request *r, int first_row, int rows) {
                     .update = p->update,
                     .closed = {p->top != NULL, p->bottom != NULL},
                     .geometry = r->geometry,
-                    .over_cell_area = is_cartesian ? 1 / (r->spacing * r->spacing) : 0};
+                    .over_cell_area = is_cartesian ? 1 / (r->spacing * r->spacing) : 0,
+                    .step = step_of(r->step, at)};
 }
 
 static sw4ck_status serve_rows(const Request *r, const Closure closures[2], Span rows,
                                bool is_scalar) {
   Operands op = operands_of(r, rows.first, rows.count);
-  op.has_sparse_tables = sw4ck_are_sparse(closures, op.closed);
+  // Without closures every kernel will do, and the fastest steps are those for sparse tables.
+  op.has_sparse_tables =
+      sw4ck_are_sparse(closures, op.closed) || (r->step && !op.closed[TOP] && !op.closed[BOTTOM]);
   Application application = {
       .op = &op, .closures = closures, .stream = r->stream, .work_space = r->work_space};
   if (r->window)

@@ -9,6 +9,7 @@ typedef struct {
   double spacing;
   const double *stretch_z;
   const sw4ck_window *window; // or NULL for all planes
+  const sw4ck_step *step;     // or NULL
   bool on_device;
   void *stream;
   double *(*work_space)(size_t bytes); // as in Application

@@ -1,5 +1,5 @@
 // What becomes of a finished sum, on every back end: it is scaled to L u, and then added to lu,
-// subtracted from it or assigned to it.
+// subtracted from it or assigned to it, or made part of a time step.
 #pragma once
 
 #include "stencil/operands.h"
@@ -25,6 +25,27 @@ POINTWISE Vec change_of_lu(Epilogue e, Geometry geometry, real j_or_sz, Vec sum)
 
 POINTWISE Vec updated(sw4ck_update update, Vec old, Vec change) {
   return update == SW4CK_ASSIGN ? change : vec_add(old, change);
+}
+
+// What a step reads at a point.
+typedef struct {
+  Vec x, y;
+  real density;
+} StepInputs;
+
+POINTWISE StepInputs load_step_inputs(const Operands *op, ptrdiff_t at) {
+  const Step *s = &op->step;
+  StepInputs in = {load_vec(s->x + at, op->component), vec_zero(), splat(1.0)};
+  if (s->y) in.y = load_vec(s->y + at, op->component);
+  if (s->density) in.density = load(s->density + at);
+  return in;
+}
+
+// What replaces lu. Nothing is fused, so that a pass without FMA gives the same bits as a kernel.
+POINTWISE Vec stepped(const Step *s, StepInputs in, Vec l_u) {
+  real factor = s->density ? s->c / in.density : splat(s->c);
+  Vec terms = vec_add(vec_scale(splat(s->a), in.x), vec_scale(splat(s->b), in.y));
+  return vec_add(terms, vec_scale(factor, l_u));
 }
 
 // Which way of adding is fastest depends on the kernel and the chip. All give the same bits.

@@ -30,6 +30,15 @@ typedef struct __attribute__((aligned(16))) {
   double ghost[CLOSURE_PLANES];                                // g
 } Closure;
 
+// A time step that is fused with the operator: lu = a x + b y + c L u / density. x and y have lu's
+// strides, and either may be lu itself.
+typedef struct {
+  const double *x;       // NULL if there is no step
+  const double *y;       // may be NULL if b is 0
+  const double *density; // NULL stands for 1
+  double a, b, c;
+} Step;
+
 // Each pointer addresses the first computed point; halos and ghost planes lie around it.
 typedef struct {
   int nx, ny, nz;
@@ -42,6 +51,7 @@ typedef struct {
   bool has_sparse_tables; // as stencil/sparse.h describes
   Geometry geometry;
   double over_cell_area; // 1 / h^2
+  Step step;             // only with SW4CK_ASSIGN, and for kernels that take steps
 } Operands;
 
 // Splits an application in two, so that the inner tiles can run while halos are on their way.

@@ -40,16 +40,6 @@ typedef struct {
   bool is_diagonal;
 } Symmetric;
 
-POINTWISE Vec load_vec(const double *from, ptrdiff_t component) {
-  return vec(load(from), load(from + component), load(from + 2 * component));
-}
-
-POINTWISE void store_vec(double *to, ptrdiff_t component, Vec v) {
-  store(to, v.x);
-  store(to + component, v.y);
-  store(to + 2 * component, v.z);
-}
-
 POINTWISE void load_line(Vec line[5], const double *centre, ptrdiff_t step, ptrdiff_t component) {
   UNROLL
   for (int n = 0; n < 5; n++) line[n] = load_vec(centre + (n - 2) * step, component);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/portable.h"
+#include <stddef.h>
 
 #ifndef LANES
 #define LANES 1
@@ -59,3 +60,13 @@ POINTWISE Vec vec_mad(real s, Vec v, Vec add) {
 }
 POINTWISE real vec_dot(Vec a, Vec b) { return mad(a.x, b.x, mad(a.y, b.y, a.z * b.z)); }
 POINTWISE Vec swap_xy(Vec v) { return vec(v.y, v.x, v.z); }
+
+POINTWISE Vec load_vec(const double *from, ptrdiff_t component) {
+  return vec(load(from), load(from + component), load(from + 2 * component));
+}
+
+POINTWISE void store_vec(double *to, ptrdiff_t component, Vec v) {
+  store(to, v.x);
+  store(to + component, v.y);
+  store(to + 2 * component, v.z);
+}

@@ -4,8 +4,8 @@ Fields fields_of(const Run *run) {
   const Block *block = &run->block;
   return (Fields){.u = (double *)block->op.u,
                   .previous = block->op.lu,
-                  .wu = block->spare,
-                  .wwu = block->spare + 3 * block->op.component};
+                  .ahead = block->spare,
+                  .acceleration = block->spare + 3 * block->op.component};
 }
 
 static void set_both_boundaries(const Operands *op) {
@@ -19,7 +19,17 @@ void queue_wave_operator(Timers *timers, const Run *run, double *from, double *t
   Operands op = run->block.op;
   op.u = from;
   op.lu = to;
-  queue_operator(timers, run, &op, set_both_boundaries);
+  queue_operator(timers, run, run->selection, &op, set_both_boundaries);
+}
+
+bool queue_fused_step(Timers *timers, const Run *run, double *from, double *to, Step step) {
+  Operands op = run->block.op;
+  op.u = from;
+  op.lu = to;
+  op.step = step;
+  Selection selection = {sw4ck_stepping_twin(run->selection.kernel, &op), ALL_STAGES};
+  if (selection.kernel) queue_operator(timers, run, selection, &op, set_both_boundaries);
+  return selection.kernel;
 }
 
 static PatternArguments describe_pattern(const Run *run, double *field, Pattern pattern,

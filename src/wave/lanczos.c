@@ -15,8 +15,8 @@ Lanczos start_lanczos(const Run *run) {
   Fields fields = fields_of(run);
   Lanczos l = {.run = run,
                .v = fields.u,
-               .before = fields.wu,
-               .next = fields.wwu,
+               .before = fields.ahead,
+               .next = fields.acceleration,
                .norm_before = 1,
                .alpha = allocate(MOST_LANCZOS_STEPS, sizeof(double)),
                .beta = allocate(MOST_LANCZOS_STEPS + 1, sizeof(double))};

@@ -8,11 +8,14 @@
 // Of the energy, beyond what rounding explains.
 #define MOST_DRIFT 1e-8
 
+// The energy belongs to the state, so a fault in any step still shows when it is next measured.
+enum { STEPS_BETWEEN_ENERGIES = 16 };
+
 typedef struct {
   const Run *run;
   WaveResult *result;
   Fields fields;
-  double first_energy, rounding; // as the step gives them, times dt^2
+  double first_energy, rounding_a_step; // as the step gives them, times dt^2
 } Wave;
 
 static void account(WaveResult *result, Times times) {
@@ -22,30 +25,51 @@ static void account(WaveResult *result, Times times) {
   for (int stage = 0; stage < MOST_STAGES; stage++) result->stencil_ms += times.stage_ms[stage];
 }
 
-static Totals take_step(Wave *wave) {
+// ahead = u + dt^2/12 W u
+static void look_ahead(Timers *timers, const Wave *wave) {
+  const Fields *f = &wave->fields;
+  double dt = wave->result->step.dt;
+  Operands op = wave->run->block.op;
+  op.lu = f->ahead;
+  op.step = (Step){.x = f->u, .a = 1, .c = dt * dt / 12};
+  if (queue_fused_step(timers, wave->run, f->u, f->ahead, op.step)) return;
+  queue_wave_operator(timers, wave->run, f->u, f->ahead);
+  finish_step(&op, moving_box(&op));
+  lap(timers, &timers->times.update_ms);
+}
+
+// next = 2 u - previous + dt^2 W ahead, in the place of the previous level. Gives whether it has
+// measured the energy, which takes a pass of its own.
+static bool take_step(Wave *wave, Totals *totals) {
   const Run *run = wave->run;
   WaveResult *result = wave->result;
   Fields *f = &wave->fields;
+  double dt = result->step.dt;
+  Operands op = run->block.op;
+  op.lu = f->previous;
+  op.step = (Step){.x = f->u, .y = f->previous, .a = 2, .b = -1, .c = dt * dt};
+  if (result->taken == 0 && run->settings->wave_initial == PULSE) // from rest
+    op.step = (Step){.x = f->u, .a = 1, .c = dt * dt / 2};
+  bool is_due = result->taken % STEPS_BETWEEN_ENERGIES == 0;
+  result->taken++;
+
   Timers timers;
   start_timers(&timers);
-  queue_wave_operator(&timers, run, f->u, f->wu);
-  queue_wave_operator(&timers, run, f->wu, f->wwu);
-  StepArguments step = {.op = run->block.op,
-                        .previous = f->previous,
-                        .u = f->u,
-                        .wu = f->wu,
-                        .wwu = f->wwu,
-                        .dt = result->step.dt,
-                        .from_rest = result->taken == 0 && run->settings->wave_initial == PULSE};
-
-  Totals totals = step_field(&step, moving_box(&run->block.op));
-  lap(&timers, &timers.times.update_ms);
+  look_ahead(&timers, wave);
+  bool measures = is_due || result->taken == result->step.steps ||
+                  !queue_fused_step(&timers, run, f->ahead, op.lu, op.step);
+  if (measures) {
+    queue_wave_operator(&timers, run, f->ahead, f->acceleration);
+    *totals = measure_step(&(StepArguments){op, f->acceleration, dt}, moving_box(&op));
+    reduce_all(totals->sum, SUMS, SUM);
+  } else {
+    hold_bottom(&op, box_of(op.nx, op.ny, 1));
+  }
+  lap(&timers, measures ? &timers.times.update_ms : &timers.times.boundary_ms);
   account(result, read_timers(&timers));
   f->previous = f->u;
-  f->u = step.previous;
-  result->taken++;
-  reduce_all(totals.sum, SUMS, SUM);
-  return totals;
+  f->u = op.lu;
+  return measures;
 }
 
 // The step is stable, so a drift means a wrong operator, unless the energy is a small difference of
@@ -57,12 +81,13 @@ static bool watch_energy(Wave *wave, Totals totals, Verdict *verdict) {
   if (size == 0 && result->taken == 1)
     return deck_fail(wave->run->deck, KEY_wave_source_width,
                      "is so small that the pulse misses every point that moves");
-  wave->rounding +=
-      8 * DBL_EPSILON *
-      (dt * dt * result->step.spectral_radius * size + sqrt(size * totals.sum[SQUARE_OF_CHANGE]));
+  double rounding =
+      dt * dt * result->step.spectral_radius * size + sqrt(size * totals.sum[SQUARE_OF_CHANGE]);
+  wave->rounding_a_step = fmax(wave->rounding_a_step, 8 * DBL_EPSILON * rounding);
+  double allowed = MOST_DRIFT * wave->first_energy + result->taken * wave->rounding_a_step;
   double drift = fabs(energy / wave->first_energy - 1);
   if (!(drift <= result->energy_drift)) result->energy_drift = drift;
-  if (!(fabs(energy - wave->first_energy) <= MOST_DRIFT * wave->first_energy + wave->rounding))
+  if (!(fabs(energy - wave->first_energy) <= allowed))
     add_text(&verdict->failures,
              "the energy has drifted by %.2g at step %d, though the time step is stable", drift,
              result->taken);
@@ -78,8 +103,9 @@ static void march(Wave *wave, Receivers *receivers, Verdict *verdict) {
   Progress progress = start_progress("step", result->step.steps);
   record_receivers(receivers, wave->fields.u, 0);
   while (result->taken < steps && agree()) {
-    Totals totals = take_step(wave);
-    if (!agree() || !watch_energy(wave, totals, verdict)) break;
+    Totals totals;
+    bool has_energy = take_step(wave, &totals);
+    if (!agree() || (has_energy && !watch_energy(wave, totals, verdict))) break;
     double time = result->taken * result->step.dt;
     record_receivers(receivers, wave->fields.u, time);
     if (result->taken * snapshots / steps > (result->taken - 1) * snapshots / steps)
@@ -110,7 +136,7 @@ static void run_wave(const Run *run, WaveResult *result, Verdict *verdict) {
   close_receivers(&receivers, agree() && holds_so_far(verdict));
   if (initial == EXACT)
     result->error_l2 =
-        distance_from_exact(run, wave.fields.u, wave.fields.wu, result->taken * result->step.dt);
+        distance_from_exact(run, wave.fields.u, wave.fields.ahead, result->taken * result->step.dt);
 }
 
 bool propagate_wave(const Run *run, WaveResult *result, Verdict *verdict) {

@@ -1,4 +1,5 @@
 #include "wave/wave_passes.h"
+#include "stencil/epilogue.h"
 
 // The inner product's weight; J holds the density.
 POINTWISE double weight_at(const Operands *op, ptrdiff_t at, int i, int j, int k) {
@@ -120,28 +121,40 @@ POINTWISE void set_boundaries_run(const Operands *op, int i, int count, int j, i
 }
 DEFINE_PASS(set_boundaries, Operands, false)
 
-// b = W u + dt^2/12 W W u; next = 2 u - previous + dt^2 b; E = (next - u, next - u)/dt^2 - (next,
-// b)
-POINTWISE void step_field_run(const StepArguments *a, int i, int count, int j, int k,
-                              Totals *totals) {
-  ptrdiff_t component = a->op.component;
-  double dt2 = a->dt * a->dt, twelfth = dt2 * (1.0 / 12);
+POINTWISE void hold_bottom_run(const Operands *op, int i, int count, int j, int k, Totals *totals) {
+  (void)totals;
+  EACH_POINT(op) { store_vec(op->lu + at + (op->nz - 1) * op->plane, op->component, vec_zero()); }
+}
+DEFINE_PASS(hold_bottom, Operands, false)
+
+POINTWISE void finish_step_run(const Operands *op, int i, int count, int j, int k, Totals *totals) {
+  (void)totals;
+  EACH_POINT(op) {
+    Vec w_u = load_vec(op->lu + at, op->component);
+    store_vec(op->lu + at, op->component, stepped(&op->step, load_step_inputs(op, at), w_u));
+  }
+}
+DEFINE_PASS(finish_step, Operands, false)
+
+// E = (next - u, next - u)/dt^2 - (next, b), where b is the acceleration.
+POINTWISE void measure_step_run(const StepArguments *a, int i, int count, int j, int k,
+                                Totals *totals) {
+  const Operands *op = &a->op;
+  double dt2 = a->dt * a->dt;
   Totals row = no_totals();
-  double push = a->from_rest ? dt2 / 2 : dt2, momentum = !a->from_rest;
-  EACH_POINT(&a->op) {
-    Vec u = load_vec(a->u + at, component), previous = load_vec(a->previous + at, component);
-    Vec b = vec_mad(twelfth, load_vec(a->wwu + at, component), load_vec(a->wu + at, component));
-    Vec change = vec_mad(push, b, vec_scale(momentum, vec_sub(u, previous)));
-    Vec next = vec_add(u, change);
-    double weight = weight_at(&a->op, at, i, j, k), moved = vec_dot(change, change);
+  EACH_POINT(op) {
+    StepInputs in = load_step_inputs(op, at);
+    Vec b = load_vec(a->acceleration + at, op->component), next = stepped(&op->step, in, b);
+    Vec change = vec_mad(op->step.c, b, vec_scale(op->step.b, vec_sub(in.y, in.x)));
+    double weight = weight_at(op, at, i, j, k), moved = vec_dot(change, change);
     row.sum[ENERGY] += weight * (moved - dt2 * vec_dot(next, b));
     row.sum[SQUARE_OF_FIELD] += weight * vec_dot(next, next);
     row.sum[SQUARE_OF_CHANGE] += weight * moved;
-    store_vec(a->previous + at, component, next);
+    store_vec(op->lu + at, op->component, next);
   }
   for (int n = 0; n < SUMS; n++) totals->sum[n] += row.sum[n];
 }
-DEFINE_PASS(step_field, StepArguments, true)
+DEFINE_PASS(measure_step, StepArguments, true)
 
 POINTWISE void project_field_run(const CombineArguments *a, int i, int count, int j, int k,
                                  Totals *totals) {

@@ -23,17 +23,22 @@ DECLARE_PASS(set_exact, PatternArguments)
 // Over a plane of stored_box(): the free surface's ghost plane, and the rigid bottom, of op.u.
 DECLARE_PASS(set_boundaries, Operands)
 
+// Over a plane of the computed points: the rigid bottom of op.lu, which a fused step moves.
+DECLARE_PASS(hold_bottom, Operands)
+
+// op.step apart from the operator, in the same bits. op.lu holds W u.
+DECLARE_PASS(finish_step, Operands)
+
+// The same for the step from x = u and y = the previous level to the next, which is op.lu.
 typedef struct {
   Operands op;
-  double *previous; // becomes the next level
-  const double *u, *wu, *wwu;
+  const double *acceleration;
   double dt;
-  bool from_rest; // there is no previous level yet
 } StepArguments;
 
 // Its sums: the energy times dt^2, and the squares of the next level and of its change.
 enum { ENERGY, SQUARE_OF_FIELD, SQUARE_OF_CHANGE };
-DECLARE_PASS(step_field, StepArguments)
+DECLARE_PASS(measure_step, StepArguments)
 
 typedef struct {
   Operands op;

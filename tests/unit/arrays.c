@@ -145,6 +145,18 @@ double *expected_lu(const Case *c) {
   return after;
 }
 
+double *expected_step(const Case *c, const sw4ck_step *s) {
+  Case assigning = *c;
+  assigning.op.update = SW4CK_ASSIGN;
+  double *after = expected_lu(&assigning);
+  for (ptrdiff_t n = 0; n < 3 * c->op.component; n++) {
+    if (after[n] == c->problem.lu[n]) continue; // it is not computed
+    double density = s->density ? s->density[n % c->op.component] : 1;
+    after[n] = s->a * s->x[n] + (s->y ? s->b * s->y[n] : 0) + s->c * after[n] / density;
+  }
+  return after;
+}
+
 void assert_lu_near(const Case *c, const double *expected, const char *who) {
   for (ptrdiff_t n = 0; n < 3 * c->op.component; n++)
     if (!(fabs(c->problem.lu[n] - expected[n]) < 1e-11))

@@ -49,4 +49,5 @@ void restore_lu(Case *c, const double *copy);
 
 // What the reference operator makes of lu, to be freed.
 double *expected_lu(const Case *c);
+double *expected_step(const Case *c, const sw4ck_step *step);
 void assert_lu_near(const Case *c, const double *expected, const char *who);

@@ -38,6 +38,7 @@ static const char *update_obstacle(const Operands *op) {
    OF_THIS_WIDTH(geometry),                                                                        \
    .obstacle = obstacle,                                                                           \
    .takes_parts = true,                                                                            \
+   .takes_steps = true,                                                                            \
    ONE_STAGE(NAMED("fused", suffix), launch),                                                      \
    __VA_ARGS__}
 #define CLASSIC_STAGE(name, planes, component, geometry, suffix)                                   \

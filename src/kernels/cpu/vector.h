@@ -86,6 +86,14 @@ POINTWISE void gather_p(Cursor p, ptrdiff_t x) {
   write_lines(row + ROW_SUMS, vec_mad(load(lines + STRETCH_X), terms, read_lines(row + ROW_SUMS)));
 }
 
+// A step's y is mostly lu, and so is prefetched with the streams. Its x is not.
+POINTWISE Vec step_vector(const Tile *t, Cursor p, Vec l_u) {
+  ptrdiff_t at = p.at - (ptrdiff_t)REACH * t->op.row;
+  UNROLL
+  for (int c = 0; c < 3; c++) __builtin_prefetch(t->op.step.x + (at + c * t->op.component + LEAD));
+  return stepped(&t->op.step, load_step_inputs(&t->op, at), l_u);
+}
+
 POINTWISE void write_vector(const Tile *t, Cursor p, Vec sum, int count) {
   real j_or_sz = p.geometry == CARTESIAN ? t->sz : read_stream(t, JACOBIAN, p.at);
   Vec change = change_of_lu(t->epilogue, p.geometry, j_or_sz, sum);
@@ -93,7 +101,8 @@ POINTWISE void write_vector(const Tile *t, Cursor p, Vec sum, int count) {
   if (__builtin_expect(count >= LANES && t->op.update != SW4CK_ASSIGN, true))
     update_lu(SW4CK_ADD, IN_TURN, x, y, z, change, LANES);
   else
-    update_lu(t->op.update, IN_TURN, x, y, z, change, count);
+    update_lu(t->op.update, IN_TURN, x, y, z, t->op.step.x ? step_vector(t, p, change) : change,
+              count);
 }
 
 POINTWISE Vec with_share(const Tile *t, Cursor p, int offset, Vec share) {
