@@ -75,7 +75,7 @@ configure_file(inputs/sw4ck.in sw4ck.in COPYONLY)
 
 if(GPU_LANGUAGE)
   gpu_sources(gpu_program ${GPU_PROGRAM_SOURCES})
-  set(gpu_objects $<TARGET_OBJECTS:gpu_kernels> $<TARGET_OBJECTS:gpu_program>)
+  set(gpu_objects ${GPU_KERNEL_OBJECTS} $<TARGET_OBJECTS:gpu_program>)
   target_sources(sw4ck PRIVATE $<TARGET_OBJECTS:gpu_program>)
   target_link_libraries(sw4ck PRIVATE ${GPU_RUNTIME} ${CMAKE_DL_LIBS})
   if(ROCTX_LIBRARY AND ROCTX_INCLUDE)

@@ -30,7 +30,7 @@ set(sanitizers -fsanitize=address,undefined -fno-sanitize=null,object-size -fno-
 add_compile_options(${sanitizers} -O1 -g1)
 add_link_options(${sanitizers})
 add_compile_definitions(SW4CK_GPU)
-add_kernels(checked_kernels checked TRUE ${VECTOR_WIDTHS})
+add_kernels(checked_kernels checked EMULATED ${VECTOR_WIDTHS})
 
 function(emulated_sources target)
   add_library(${target} OBJECT ${ARGN})
@@ -39,7 +39,7 @@ function(emulated_sources target)
   target_compile_definitions(${target} PRIVATE SW4CK_ARCHITECTURES="emulated")
 endfunction()
 list(FILTER GPU_KERNEL_SOURCES EXCLUDE REGEX /fused.hip)
-emulated_sources(emulated_fused ${KERNELS}/gpu/fused.hip)
+emulated_sources(emulated_fused ${KERNELS}/gpu/fused.hip ${PIPELINE_SOURCE})
 set(emulator emulator/fibers.cpp emulator/runtime.cpp emulator/tma.cpp)
 emulated_sources(emulated_kernels ${GPU_KERNEL_SOURCES} ${emulator})
 add_executable(pipeline unit/pipeline.cpp ${emulator})
@@ -52,10 +52,11 @@ add_library(checked_program OBJECT ${PROGRAM_SOURCES} emulator/no_resources.c)
 target_link_libraries(checked_program PUBLIC program_libraries)
 
 set(planted ${CMAKE_CURRENT_BINARY_DIR}/planted-gpu)
-file(GLOB gpu_files ${KERNELS}/gpu/*)
-add_custom_command(OUTPUT ${planted}/kernels/gpu/fused.hip DEPENDS mutants/gpu_faults.py ${gpu_files}
+file(GLOB_RECURSE gpu_files ${KERNELS}/gpu/*)
+set(planted_sources ${planted}/kernels/gpu/fused.hip ${planted}/kernels/gpu/pipeline/pipeline.hip)
+add_custom_command(OUTPUT ${planted_sources} DEPENDS mutants/gpu_faults.py ${gpu_files}
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/mutants/gpu_faults.py ${SOURCE} ${planted})
-emulated_sources(emulated_mutated ${planted}/kernels/gpu/fused.hip)
+emulated_sources(emulated_mutated ${planted_sources})
 target_include_directories(emulated_mutated BEFORE PRIVATE ${planted} mutants)
 
 function(emulated_program name fused)

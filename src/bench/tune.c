@@ -73,17 +73,25 @@ static bool follows_sparse_twin(const Trials *trials, const Kernel *kernel) {
   return last && last->skips_zeros && memcmp(&last->shape, &kernel->shape, sizeof last->shape) == 0;
 }
 
+// Times vary from run to run, so they may only choose among kernels that give the same bits.
+static bool rounds_as_the_first(const Trials *trials, const Kernel *kernel) {
+  return trials->count == 0 || trials->items[0].kernel->marches_down == kernel->marches_down;
+}
+
 static bool list_candidates(const Run *run, Trials *trials) {
   const Kernel *kernel, *blocked = NULL;
-  for (Standing needed = FIT; needed > BLOCKED && trials->count == 0; needed--) {
-    FOR_EACH_KERNEL(kernel) {
-      if (!deck_allows(run->settings, kernel)) continue;
-      Standing standing = on_worst_rank(sw4ck_standing(kernel, &run->block.op));
-      if (standing == BLOCKED)
-        blocked = kernel;
-      else if (standing == needed && !follows_sparse_twin(trials, kernel))
-        APPEND(trials) = (Trial){kernel, NAN};
+  Standing best = LAST_RESORT;
+  FOR_EACH_KERNEL(kernel) {
+    if (!deck_allows(run->settings, kernel)) continue;
+    Standing standing = on_worst_rank(sw4ck_standing(kernel, &run->block.op));
+    if (standing == BLOCKED && !blocked) blocked = kernel;
+    if (standing > best) {
+      best = standing;
+      trials->count = 0;
     }
+    if (standing == best && rounds_as_the_first(trials, kernel) &&
+        !follows_sparse_twin(trials, kernel))
+      APPEND(trials) = (Trial){kernel, NAN};
   }
   return trials->count > 0 || refuse_shape(run, blocked);
 }

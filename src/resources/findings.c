@@ -1,6 +1,7 @@
 #include "resources/findings.h"
 #include "base/failure.h"
 #include "base/paths.h"
+#include "device/targets.h"
 #include "resources/names.h"
 #include <math.h>
 #include <stdarg.h>
@@ -75,11 +76,12 @@ bool may_read(const Findings *findings, const char *path) {
   return true;
 }
 
-// A name without features, such as :xnack-, takes in those with any.
+// A name without features, such as :xnack- or the a of sm_90a, takes in those with any.
 bool wants_arch(const Findings *findings, const char *arch) {
   if (!findings->arch || !*arch) return true;
   size_t length = strlen(findings->arch);
-  return strncmp(arch, findings->arch, length) == 0 && (!arch[length] || arch[length] == ':');
+  return strncmp(arch, findings->arch, length) == 0 &&
+         strchr(sm_number(arch) ? "af" : ":", arch[length]);
 }
 
 bool wants_kernel(const Findings *findings, const char *symbol, const char *arch) {

@@ -129,6 +129,18 @@ def test_ranks_and_back_ends_give_the_same_seismograms():
         )
 
 
+@pytest.mark.parametrize("reads", ["", "tensor", "staged", "carried"])
+def test_a_fused_step_has_the_bits_of_one_that_measures_the_energy(reads):
+    def series(steps):
+        sets = f"wave.steps={steps} wave.lanczos_steps=20 output.receiver_depth=2999 "
+        sets += f"kernel.reads={reads}" if reads else ""
+        sw4ck(HILL, sets=ROUGH + sets, program=EMULATED if reads else PROGRAM)
+        return receivers("hill.csv")
+
+    last_measured = series(3)
+    assert np.array_equal(last_measured, series(4)[:-1])
+
+
 def read_with_vtk(path):
     xml = pytest.importorskip("vtkmodules.vtkIOXML")
     from vtkmodules.util.numpy_support import vtk_to_numpy

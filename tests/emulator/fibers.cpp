@@ -16,7 +16,7 @@ dim3 threadIdx, blockIdx, gridDim;
 namespace {
 
 enum State { READY, AT_BARRIER, FINISHED };
-constexpr size_t STACK_BYTES = 128 << 10, MOST_THREADS = 256;
+constexpr size_t STACK_BYTES = 128 << 10, MOST_THREADS = 1024;
 
 struct Fiber {
   void *jump[5];

@@ -2,7 +2,7 @@
 // when a thread waits on the copy's own mbarrier, and all its arrivals are in. So a read without a
 // wait finds NaN, and so does one that a producer has overtaken.
 #include "fibers.h"
-#include "kernels/gpu/nvidia.h"
+#include "kernels/gpu/pipeline/hopper.h"
 #include <algorithm>
 #include <cstring>
 #include <map>
@@ -21,6 +21,7 @@ struct State {
   int arrivals, pending; // that each phase needs, and that this one still does
   int phase = 0;
   long expected_bytes = 0;
+  int lanes_of_warp[32] = {}; // that have come to mbarrier_arrive_as_warp()
   std::vector<Request> requests;
 };
 
@@ -44,18 +45,18 @@ void end_phase_if_complete(State &state) {
 
 // A row at a time; what lies outside the array is zero.
 void deliver(const Request &r) {
-  const long width = r.map.box[0], stored = (long)r.map.size[0] - r.start[0];
+  const long width = r.map.box[0], before = std::clamp<long>(-r.start[0], 0, width);
   for (long row = 0; row < r.values() / width; row++) {
-    uint64_t rest = row, offset = r.start[0];
-    long inside = std::clamp(stored, 0L, width);
+    uint64_t rest = row, offset = r.start[0] + before;
+    long end = std::clamp((long)r.map.size[0] - r.start[0], before, width);
     for (int d = 1; d < 4; rest /= r.map.box[d++]) {
       uint64_t index = r.start[d] + rest % r.map.box[d];
-      if (index >= r.map.size[d]) inside = 0;
+      if (index >= r.map.size[d]) end = before;
       offset += index * r.map.stride_bytes[d - 1] / sizeof(double);
     }
     double *to = r.to + row * width;
-    if (inside) memcpy(to, r.map.first + offset, inside * sizeof *to);
-    memset(to + inside, 0, (width - inside) * sizeof *to);
+    memset(to, 0, width * sizeof *to);
+    if (end > before) memcpy(to + before, r.map.first + offset, (end - before) * sizeof *to);
   }
 }
 
@@ -69,7 +70,7 @@ hipError_t map_tensor(TensorMap *map, const TensorShape &shape) {
                                                                            : hipSuccess;
 }
 
-int tma_generation(const hipFuncAttributes &) { return (int)setting("EMULATED_SM", 90); }
+int pipeline_generation() { return (int)setting("EMULATED_SM", 90); }
 
 bool is_elected() { return threadIdx.x % 32 == 0; }
 
@@ -84,8 +85,15 @@ void mbarrier_arrive(Mbarrier *mbarrier, int expected_bytes) {
   end_phase_if_complete(state);
 }
 
+void mbarrier_arrive_as_warp(Mbarrier *mbarrier) {
+  int &lanes = state_of(mbarrier).lanes_of_warp[threadIdx.x / 32];
+  lanes = (lanes + 1) % 32;
+  note_progress();
+  if (lanes == 0) mbarrier_arrive(mbarrier, 0);
+}
+
 void tma_load(void *to, const TensorMap *map, int i, int j, int k, Mbarrier *mbarrier) {
-  require((uintptr_t)to % 128 == 0 && i >= 0 && i % 2 == 0 && k >= 0, "a box is misplaced");
+  require((uintptr_t)to % 128 == 0 && i % 2 == 0 && j >= 0 && k >= 0, "a box is misplaced");
   const Request &request = state_of(mbarrier).requests.emplace_back(
       Request{static_cast<double *>(to), *map, {i, j, k, 0}});
   memset(to, 0xFF, request.values() * sizeof(double)); // NaN
@@ -97,6 +105,7 @@ void mbarrier_wait(Mbarrier *mbarrier, int phase) {
   // Every thread first gets this far, so one that reads a box too early finds NaN.
   do let_others_run();
   while (state.phase % 2 == (phase & 1) && state.pending > 0);
+  note_progress();
   if (state.phase % 2 != (phase & 1)) return;
   for (const Request &request : state.requests) {
     deliver(request);

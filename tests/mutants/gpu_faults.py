@@ -4,31 +4,31 @@ import re
 import sys
 from pathlib import Path
 
-CACHED, STAGED, LOADS, CARRIED = "cached.h", "staged.h", "staged_loads.h", "carried.h"
-TERMS, CLOSURE, TILE, SEGMENT, LAUNCH = "terms.h", "closure.h", "tile.h", "segment.h", "fused.hip"
+CACHED, STAGED, CARRIED = "cached.h", "staged.h", "carried.h"
+TERMS, CLOSURE, TILE, LAUNCH = "terms.h", "closure.h", "tile.h", "fused.hip"
+WORK, STAGES, LOADS = "pipeline/work.h", "pipeline/stages.h", "pipeline/loads.h"
+HELPERS, COLUMNS, PIPELINE = "pipeline/helpers.h", "pipeline/columns.h", "pipeline/pipeline.hip"
 
 # One shape for each way to read, since each takes seconds to compile.
-SHAPES = {
-    "tensor": "16x8",
-    "skewed": "16x8",
-    "staged": "16x8",
-    "cached": "16x8",
-    "carried": "16x16",
-}
+TILES = {"staged": "16, 8", "cached": "16, 8", "carried": "16, 16"}
+SHAPES = ["tensor", "skewed", *TILES]
 
 # name: (the reads that it harms, file, an expression, what takes its place)
 FAULTS = {
     "no barrier": ("cached", CACHED, "shared_memory_barrier()", "(void)0"),
     "one exchange buffer": ("staged", STAGED, "(n - 1) & 1", "n & 1"),
     "copies not awaited": ("staged", STAGED, "await_copies()", "(void)0"),
-    "rim not copied": ("staged", LOADS, "m.terms.on_rim && is_target(m.segment, n)", "false"),
-    "box a plane off": (
+    "rim not copied": ("staged", STAGED, "terms.on_rim && is_target(segment, n)", "false"),
+    "box a plane off": ("tensor", LOADS, "k + REACH", "k + REACH + 1"),
+    "no skew": ("skewed", STAGES, "a.op.row & 1", "0"),
+    "one exchange in the pipeline": (
         "tensor",
-        LOADS,
-        "REACH + m.segment.origin",
-        "1 + m.segment.origin + REACH",
+        STAGES,
+        "stages.exchanges[parity]",
+        "stages.exchanges[0]",
     ),
-    "no skew": ("skewed", STAGED, "d % 2 * skew", "0"),
+    "ring overtaken": ("tensor", HELPERS, "min_int(n, REACH)", "n + 1"),
+    "bottom's Dr not negated": ("tensor", PIPELINE, "-entry", "entry"),
     "sx for sy": ("tensor", TERMS, "FLUX_FACTOR * own.sy", "FLUX_FACTOR * own.sx"),
     "no ghost term": ("cached", CLOSURE, "tables.closure.ghost[k]", "0.0"),
     "tables not rotated": ("tensor", CLOSURE, "(slot + m + 1) % CLOSURE_PLANES", "slot"),
@@ -46,24 +46,29 @@ FAULTS = {
         "updated(arrays.op.update, to.old_lu, change)",
         "vec_add(to.old_lu, change)",
     ),
-    "inner tile in the halo": ("tensor", SEGMENT, "part->pending[0][0] && i < REACH", "false"),
+    "inner tile in the halo": ("tensor", WORK, "(int)pending[0]", "0"),
 }
 NUMBERS = {name: n + 1 for n, name in enumerate(FAULTS)}
 
 
 def plant(source: Path, out: Path) -> None:
-    texts = {path.name: path.read_text() for path in (source / "kernels/gpu").iterdir()}
+    folder = source / "kernels/gpu"
+    texts = {str(path.relative_to(folder)): path.read_text() for path in folder.rglob("*.h*")}
     for name, (_, file, right, wrong) in FAULTS.items():
         guarded = f"(fault == {NUMBERS[name]} ? ({wrong}) : ({right}))"
         texts[file] = texts[file].replace(right, guarded, 1)
-    shapes = " ".join(
-        f"X({tile.replace('x', ', ')}, {reads}, 1, )" for reads, tile in SHAPES.items()
-    )
+    shapes = " ".join(f"X({tile}, {reads}, 1, )" for reads, tile in TILES.items())
     for kind, kept in (("WORKING", shapes), ("STUDY", "")):
         definition = f"#define {kind}_SHAPES(X)"
         texts[LAUNCH] = re.sub(re.escape(definition) + ".*", f"{definition} {kept}", texts[LAUNCH])
-    (out / "kernels/gpu").mkdir(parents=True, exist_ok=True)
-    texts[LAUNCH] = '#include "gpu_switch.h"\n' + texts[LAUNCH]
+    texts[PIPELINE] = re.sub(
+        r"(#define ALL_FORMS\(X, name, skewed\))(.*\\\n)+.*",
+        r"\1 X(name, CURVILINEAR, false, skewed)",
+        texts[PIPELINE],
+    )
+    (out / "kernels/gpu/pipeline").mkdir(parents=True, exist_ok=True)
+    for file in (LAUNCH, PIPELINE):
+        texts[file] = '#include "gpu_switch.h"\n' + texts[file]
     for file, text in texts.items():
         (out / "kernels/gpu" / file).write_text(text)
 

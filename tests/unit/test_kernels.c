@@ -13,9 +13,12 @@ static const char *name_of(const Kernel *kernel) { return kernel->stages[0].name
 // The other operations have tests of their own.
 static bool is_other(const Kernel *kernel) { return kernel->operation != APPLY; }
 
+static bool only_steps(const Kernel *kernel) { return strstr(name_of(kernel), "_step"); }
+
 // Classic's sets on the GPU differ only in a launch bound, which the emulator ignores.
 static bool is_a_repeat(const Kernel *kernel) {
-  return is_other(kernel) || (kernel->stage_count > 1 && kernel->is_for_study);
+  return is_other(kernel) || only_steps(kernel) ||
+         (kernel->stage_count > 1 && kernel->is_for_study);
 }
 
 static ptrdiff_t form_of(const Kernel *kernel) {
@@ -92,6 +95,68 @@ static void gpu_kernels_stay_within_two_ghost_planes(void **state) {
       check_on_ragged_cases(kernel, FEW, 2, expected + form_of(kernel) * FEW);
   }
   for (int seed = 0; seed < COUNT_OF(expected); seed++) free(expected[seed]);
+}
+
+static void steps_agree_with_the_reference(void **state) {
+  (void)state;
+  const Kernel *kernel;
+  FOR_EACH_KERNEL(kernel) {
+    int runs = 0;
+    for (int seed = 9; kernel->takes_steps && seed < 17; seed++) {
+      Case c;
+      make_ragged_case(&c, seed, 3);
+      set_form(&c, kernel->geometry, kernel->skips_zeros);
+      leave_room(&c);
+      const sw4ck_problem *p = &c.problem;
+      double *expected = expected_step(&c, &(sw4ck_step){2, -1, 0.3, p->u, p->lu, p->mu});
+      c.op.update = SW4CK_ASSIGN;
+      c.op.step = (Step){c.op.u, c.op.lu, c.op.mu, 2, -1, 0.3};
+      if (apply(kernel, &c, whole_grid) && ++runs) assert_lu_near(&c, expected, name_of(kernel));
+      free(expected);
+      free_case(&c);
+    }
+    assert_true(runs > 0 || !kernel->takes_steps || lacks_instructions(kernel));
+  }
+}
+
+// A column's bits must not depend on whether it is cut, or on which of the two loaders brings it.
+// The emulator has six SMs, so the seventh tile is cut into pieces and the first six are not.
+static void the_pipeline_gives_the_same_bits_however_it_cuts(void **state) {
+  (void)state;
+  const int depths[] = {12, 13, 15, 16, 17, 23, 41};
+  for (int n = 0; n < COUNT_OF(depths); n++) {
+    Case c;
+    make_case(&c, n, (int[]){7 * 16, 2, depths[n]}, (int[]){2, 2, 2}, n < 6 ? 3 : 1, SW4CK_ASSIGN);
+    set_form(&c, (Geometry)(n % 2), true);
+    double *whole = NULL, *expected = expected_lu(&c);
+    const Kernel *kernel;
+    FOR_EACH_KERNEL(kernel) {
+      if (!kernel->marches_down || !apply(kernel, &c, whole_grid)) continue;
+      if (!whole) whole = copy_lu(&c);
+      Case narrow = c;
+      narrow.op.nx = 2 * 16;
+      assert_true(apply(kernel, &narrow, whole_grid));
+      assert_lu_near(&c, expected, name_of(kernel));
+      assert_true(memcmp(c.problem.lu, whole, lu_bytes(&c)) == 0);
+    }
+    assert_non_null(whole);
+    free(whole);
+    free(expected);
+    free_case(&c);
+  }
+}
+
+// More jobs than a block works out at a time, twice over.
+static void the_pipeline_runs_on_from_job_to_job(void **state) {
+  (void)state;
+  Case c;
+  make_case(&c, 1, (int[]){2, 16 * 6 * 19, 1}, (int[]){2, 2, 2}, 0, SW4CK_ADD);
+  double *expected = expected_lu(&c);
+  const Kernel *kernel = sw4ck_default_kernel((Wanted){.on_gpu = true}, &c.op);
+  assert_true(kernel->marches_down && apply(kernel, &c, whole_grid));
+  assert_lu_near(&c, expected, name_of(kernel));
+  free(expected);
+  free_case(&c);
 }
 
 // Sets u in the pending halos to `values`, or without them to NaN.
@@ -206,7 +271,7 @@ static void all_give_the_points_that_sw4_gives(void **state) {
   (void)state;
   const Kernel *kernel;
   FOR_EACH_KERNEL(kernel) {
-    if (is_other(kernel) || kernel->geometry != CURVILINEAR) continue;
+    if (is_other(kernel) || only_steps(kernel) || kernel->geometry != CURVILINEAR) continue;
     Case c;
     make_stored_case(&c); // assign must not read its NaN
     leave_room(&c);
@@ -253,6 +318,9 @@ int main(void) {
       cmocka_unit_test(one_entry_outside_the_blocks_makes_tables_dense),
       cmocka_unit_test(windows_skip_the_zeros_of_sw4s_tables),
       cmocka_unit_test(all_agree_with_the_reference),
+      cmocka_unit_test(steps_agree_with_the_reference),
+      cmocka_unit_test(the_pipeline_gives_the_same_bits_however_it_cuts),
+      cmocka_unit_test(the_pipeline_runs_on_from_job_to_job),
       cmocka_unit_test(gpu_kernels_stay_within_two_ghost_planes),
       cmocka_unit_test(cpu_tiles_meet_without_a_seam_on_any_number_of_threads),
       cmocka_unit_test(inner_tiles_need_no_halo_and_outer_ones_do_the_rest)};

@@ -40,6 +40,41 @@ static void host_and_device_agree_with_the_reference(void **state) {
   }
 }
 
+static sw4ck_status take_step(const Case *c, const sw4ck_step *step, bool on_device) {
+  sw4ck_cartesian_problem flat = cartesian_problem(c);
+  if (c->op.geometry == CARTESIAN)
+    return on_device ? sw4ck_step_cartesian_device(&flat, step, NULL)
+                     : sw4ck_step_cartesian_host(&flat, step);
+  return on_device ? sw4ck_step_device(&c->problem, step, NULL)
+                   : sw4ck_step_host(&c->problem, step);
+}
+
+static void a_step_adds_its_terms_to_the_operator(void **state) {
+  (void)state;
+  for (int seed = 0; seed < 32; seed++) {
+    Case c;
+    make_any_case(&c, seed);
+    double *before = copy_lu(&c), *other = random_array(seed + 99, 0, 3, c.op.component);
+    const double *u = c.problem.u, *lu = c.problem.lu, *density = c.problem.mu;
+    const sw4ck_step steps[] = {{2, -1, 0.3, u, other, density},
+                                {1, NAN, 0.5, lu, NULL, density},
+                                {-3, 0.7, 2, other, lu, NULL}};
+    const sw4ck_step *step = &steps[seed % 3];
+    double *expected = expected_step(&c, step);
+    for (int on_device = 0; on_device < 2; on_device++) {
+      restore_lu(&c, before);
+      assert_int_equal(take_step(&c, step, on_device), SW4CK_OK);
+      assert_lu_near(&c, expected, on_device ? "a step on the device" : "a step on the host");
+    }
+    assert_int_equal(take_step(&c, NULL, false), SW4CK_NULL_ARGUMENT);
+    assert_int_equal(take_step(&c, &(sw4ck_step){.y = u}, true), SW4CK_NULL_ARGUMENT);
+    free(before);
+    free(other);
+    free(expected);
+    free_case(&c);
+  }
+}
+
 // Some planes of an array of three components, in an allocation of their exact size.
 static double *planes_from(const Case *c, const double *array, int first_k, int count) {
   ptrdiff_t size = count * c->op.plane,
@@ -148,6 +183,7 @@ static void bad_problems_are_refused_untouched(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(host_and_device_agree_with_the_reference),
+                                     cmocka_unit_test(a_step_adds_its_terms_to_the_operator),
                                      cmocka_unit_test(a_window_is_one_plane_of_the_whole),
                                      cmocka_unit_test(threads_may_use_different_tables_at_once),
                                      cmocka_unit_test(bad_problems_are_refused_untouched)};

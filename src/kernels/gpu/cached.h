@@ -41,11 +41,10 @@ template <class T> struct Cached : Block {
   }
 
   DEVICE Point read_point(const Column &c, int n) const {
-    double v[JACOBIAN - MU] = {};
-    UNROLL
-    for (int f = 0; f < T::MEDIA; f++)
-      v[f] = argument_in_global(arrays.medium[f])[c.at + clamp_source(segment, n) * step];
-    return point_of<T>(Medium{v[0], v[1], v[2], v[3], v[4], v[5]}, c.sx, c.sy);
+    auto read = [&](int f) INLINED_LAMBDA {
+      return argument_in_global(arrays.medium[f])[c.at + clamp_source(segment, n) * step];
+    };
+    return point_of<T>(medium_from<T>(read), c.sx, c.sy);
   }
 
   template <Zone ZONE> DEVICE void advance_to(int n, bool may_be_target) {
@@ -115,7 +114,7 @@ template <class T> struct Cached : Block {
   }
 
   // Gives u on the ghost plane.
-  DEVICE Vec start(const Arguments &) {
+  DEVICE Vec start() {
     pin_register(step); // frees the SGPRs that its multiples would take
     if (!T::HAS_METRIC) sz = *sz_of(0);
     Place on_rim = rim_place<T>(threadIdx.x);

@@ -35,6 +35,7 @@ template <class T> struct Carried : Block {
   struct Target {
     double j_or_sz;
     Vec old_lu;
+    StepInputs inputs;
   };
 
   Shared &shared;
@@ -94,6 +95,14 @@ template <class T> struct Carried : Block {
     }
   }
 
+  // x stands in for a field that the step lacks, which keeps the count of loads the same.
+  DEVICE StepInputs fetch_step_inputs(ptrdiff_t index) const {
+    const Step &s = arrays.op.step;
+    return {fetch_vec(s.x + index, arrays.op.component, own.at),
+            fetch_vec((s.y ? s.y : s.x) + index, arrays.op.component, own.at),
+            *address_in(s.density ? s.density : s.x, index, own.at)};
+  }
+
   // An assignment reads J or mu again in lu's place, which keeps the count of loads the same.
   DEVICE Target fetch_target(int n) {
     pin_address(own.at);
@@ -101,7 +110,9 @@ template <class T> struct Carried : Block {
                                     : *sz_of(n)};
     bool assigns = arrays.op.update == SW4CK_ASSIGN;
     const double *stand_in = T::HAS_METRIC ? arrays.jacobian : arrays.medium[0];
-    if (!IS_NVIDIA)
+    if (T::STEPS)
+      fetched.inputs = fetch_step_inputs(corner_on(n) - offset_of(&arrays.op, REACH, REACH, REACH));
+    else if (!IS_NVIDIA)
       fetched.old_lu = fetch_vec((assigns ? stand_in : arrays.lu[0]) + corner_on(n),
                                  assigns ? 0 : arrays.op.component, own.at);
     schedule_barrier();
@@ -111,7 +122,9 @@ template <class T> struct Carried : Block {
   // All threads wait, and not only those that use the values. The compiler would otherwise wait
   // again wherever it reuses their registers.
   static DEVICE void await(Target &t) {
-    pin_register(t.old_lu.z, t.old_lu.y, t.old_lu.x, t.j_or_sz);
+    Vec &x = T::STEPS ? t.inputs.x : t.old_lu, &y = t.inputs.y;
+    if (T::STEPS) pin_register(t.inputs.density, y.z, y.y, y.x);
+    pin_register(x.z, x.y, x.x, t.j_or_sz);
   }
   static DEVICE void await(Medium &m) {
     if (T::HAS_METRIC) pin_register(m.m4, m.m3, m.m2, m.m1);
@@ -120,8 +133,11 @@ template <class T> struct Carried : Block {
 
   DEVICE void write(int n, Vec sum, Target to) {
     pin_register(own.at);
-    Vec change = change_for<T>(sum, to.j_or_sz);
-    if (!IS_NVIDIA) change = updated(arrays.op.update, to.old_lu, change);
+    Vec change = change_for<T>(arrays.op, sum, to.j_or_sz);
+    if (T::STEPS)
+      change = stepped(&arrays.op.step, to.inputs, change);
+    else if (!IS_NVIDIA)
+      change = updated(arrays.op.update, to.old_lu, change);
     auto lu = [&](int c) INLINED_LAMBDA {
       return address_in(in_global(arrays.lu[0] + corner_on(n)), c * arrays.op.component, own.at);
     };
@@ -217,7 +233,7 @@ template <class T> struct Carried : Block {
         PHASE != TRAILING && (ZONE != CLOSURE_ZONE || n + REACH + 1 >= CLOSURE_REACH);
     fetch_for<ZONE, PHASE, AT_START>(n + 1, wants_plane);
     pin_register(own.at, rim.at);
-    if (ZONE != CENTRED_ZONE) forget_addresses();
+    if (ZONE != CENTRED_ZONE || T::STEPS) forget_addresses();
     if (ZONE == OVERLAP_ZONE)
       terms.sums[0] = vec_zero(); // a closure's plane, which needs no registers
     Vec on_rim;
@@ -279,14 +295,13 @@ template <class T> struct Carried : Block {
   }
 
   DEVICE CarriedColumn carried_column(Place p, bool across_j) const {
-    CarriedColumn c = {column_at(p), p.x + REACH + (p.y + REACH) * T::COLUMNS,
-                       across_j ? T::COLUMNS : 1};
+    CarriedColumn c = {column_at(p), cell_in_plane<T>(p), across_j ? T::COLUMNS : 1};
     c.at = sizeof(double) * (c.at - index_of({-REACH, -REACH}));
     return c;
   }
 
   // Gives u on the ghost plane.
-  DEVICE Vec start(const Arguments &) {
+  DEVICE Vec start() {
     if (!T::HAS_METRIC) sz = *sz_of(0);
     thread = threadIdx.x;
     Place on_halo = rim_place<T>(thread, CORNERS);
@@ -308,12 +323,25 @@ template <class T> struct Carried : Block {
     return ghost;
   }
 
+  // A loop, for want of both registers and code. It ends with the first centred target fetched.
+  DEVICE void write_closure_steps(ClosureSums &closure) {
+    ROLLED
+    for (int k = 0; k < CLOSURE_PLANES; k++) {
+      Target of_plane = fetch_target(k);
+      await(of_plane);
+      if (writes) write(k, closure.sums[0], of_plane);
+      closure.rotate<1>();
+    }
+    target = fetch_target(CLOSURE_PLANES);
+  }
+
   DEVICE void march_closure(ClosureSums &closure, Vec ghost) {
     closure.start(tables, terms.own, ghost);
     visit_sources<CLOSURE_ZONE, TARGET>(*this, closure, 0, CLOSURE_PLANES);
     visit_sources<OVERLAP_ZONE, TARGET>(*this, closure, CLOSURE_PLANES, CLOSURE_REACH);
     z_queue[0] = column[CLOSURE_REACH - 2];
     z_queue[1] = column[CLOSURE_REACH - 1];
+    if (T::STEPS) return write_closure_steps(closure);
     Target targets[CLOSURE_PLANES];
     target = fetch_target(CLOSURE_PLANES); // ahead of the stores, which it would wait for
     UNROLL
@@ -333,7 +361,7 @@ template <class T> struct Carried : Block {
     advance_to<CLOSURE_ZONE>(0, true, false);
     UNROLL
     for (int d = 0; d < 5; d++) z_queue[d] = d < REACH ? vec_zero() : column[d - REACH];
-    target = Target{1, vec_zero()};
+    target = Target{1};
     ClosureSums closure;
     if (segment.closed) march_closure(closure, ghost);
     int n = wave_uniform(segment.closed ? CLOSURE_REACH : 0);

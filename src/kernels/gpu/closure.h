@@ -51,6 +51,20 @@ struct ClosureSums {
     for (int k = 0; k < CLOSURE_PLANES; k++) sums[k] = vec_scale(tables.closure.ghost[k], outside);
   }
 
+  // The sum that comes to `slot` when all move SHIFT slots down.
+  template <int SHIFT> DEVICE Vec shifted_to(int slot) const {
+    return sums[(slot + SHIFT + CLOSURE_PLANES) % CLOSURE_PLANES];
+  }
+
+  template <int SHIFT> DEVICE void rotate() {
+    const ClosureSums before = *this;
+    UNROLL
+    for (int slot = 0; slot < CLOSURE_PLANES; slot++) {
+      sums[slot] = before.shifted_to<SHIFT>(slot);
+      pin_and_fence(sums[slot]);
+    }
+  }
+
   // Adds the shares of one block of the tables. Each sum also moves SHIFT slots down.
   template <bool IS_ROTATED, int SHIFT>
   DEVICE void add_block(const Tables &tables, const ClosureSource &source, unsigned slots,
@@ -60,14 +74,14 @@ struct ClosureSums {
     };
     const Row *rows = (const Row *)tables.closure.second[source.n];
     Row row = rows[0];
-    Vec first = sums[0];
+    const ClosureSums before = *this;
     UNROLL
     for (int slot = 0; slot < CLOSURE_PLANES; slot++) {
       if (!(slots >> slot & 1)) {
         if (slot + 1 < CLOSURE_PLANES) row = rows[slot + 1];
         continue;
       }
-      Vec sum = slot + SHIFT < CLOSURE_PLANES ? sums[slot + SHIFT] : first;
+      Vec sum = before.shifted_to<SHIFT>(slot);
       double weight = IS_ROTATED ? tables.flux_weights[source.n][slot]
                                  : flux_weight(&tables.closure, slot, source.n);
       Vec s = table_part(row.values, part, source.column);
@@ -86,25 +100,21 @@ struct ClosureSums {
   // would need two sets of registers. It indexes the tables by n, or every source's entries would
   // be loaded before the loop. For less code, sources 2 and 7 may run that of 3 and 6, whose blocks
   // hold theirs.
-  template <Zone ZONE, bool SPARSE, bool IS_COMPACT = false>
+  template <Zone ZONE, bool SPARSE, bool IS_COMPACT = false, int SHIFT = 1, int FIRST = 0,
+            int END = CLOSURE_PLANES>
   DEVICE void add(const Tables &tables, const ClosureSource &source) {
     constexpr bool ROTATES = ZONE == CLOSURE_ZONE;
     if constexpr (SPARSE) {
-      Vec first = sums[0];
-      UNROLL
-      for (int slot = 0; slot < ROTATES * CLOSURE_PLANES; slot++) {
-        sums[slot] = slot + 1 < CLOSURE_PLANES ? sums[slot + 1] : first;
-        pin_and_fence(sums[slot]);
-      }
+      if (ROTATES) rotate<SHIFT>();
       auto code_of = [](int m) INLINED_LAMBDA { return IS_COMPACT ? m + (m == 2) - (m == 7) : m; };
-      with_constant<ROTATES ? 0 : CLOSURE_PLANES, ROTATES ? CLOSURE_PLANES : CLOSURE_REACH>(
+      with_constant<ROTATES ? FIRST : CLOSURE_PLANES, ROTATES ? END : CLOSURE_REACH>(
           code_of(source.n), [&](int m) INLINED_LAMBDA {
             if (code_of(m) == m)
               add_block<ROTATES, 0>(tables, source, slots_of(sparse_block(m).k, m, ROTATES),
                                     sparse_block(m).q);
           });
     } else {
-      add_block<ROTATES, ROTATES>(tables, source, ~0U, dense_block().q);
+      add_block<ROTATES, ROTATES * SHIFT>(tables, source, ~0U, dense_block().q);
     }
   }
 };

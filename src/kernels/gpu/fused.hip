@@ -3,20 +3,22 @@
 #include "kernels/gpu/carried.h"
 #include "kernels/gpu/staged.h"
 #include "kernels/registry.h"
+#include <string_view>
 
 // X(width, height, reads, blocks a compute unit that the compiler must leave room for, form)
-// A form is a suffix of the name: none, _sparse, _cartesian or _cartesian_sparse.
-#define BOTH_TABLES(X, ...) X(__VA_ARGS__, _sparse) X(__VA_ARGS__, )
+// A form is a suffix of the name, with _cartesian, _sparse and _step where they apply.
+#define BOTH_OPERATORS(X, w, h, reads, b, form)                                                    \
+  X(w, h, reads, b, form) X(w, h, reads, b, _cartesian##form)
 #define ALL_FORMS(X, ...)                                                                          \
-  BOTH_TABLES(X, __VA_ARGS__) X(__VA_ARGS__, _cartesian_sparse) X(__VA_ARGS__, _cartesian)
+  BOTH_OPERATORS(X, __VA_ARGS__, _sparse)                                                          \
+  BOTH_OPERATORS(X, __VA_ARGS__, ) BOTH_OPERATORS(X, __VA_ARGS__, _sparse_step)
 
 // clang-format off
 #define AMD_SHAPES(X) ALL_FORMS(X, 16, 16, carried, 1)
-#define NVIDIA_SHAPES(X)                                                                           \
-  ALL_FORMS(X, 16, 8, tensor, 2) X(32, 8, tensor, 1, ) X(8, 16, tensor, 2, )                       \
-  ALL_FORMS(X, 16, 8, skewed, 2) BOTH_TABLES(X, 16, 8, staged, 2) X(16, 16, staged, 1, )
+#define NVIDIA_SHAPES(X) ALL_FORMS(X, 16, 8, staged, 2) X(16, 16, staged, 1, )
 #define CACHED_SHAPES(X)                                                                           \
-  X(16, 16, cached, 1, ) X(32, 8, cached, 1, ) X(16, 8, cached, 2, ) X(16, 8, cached, 2, _cartesian)
+  X(16, 16, cached, 1, ) X(32, 8, cached, 1, )                                                     \
+  BOTH_OPERATORS(X, 16, 8, cached, 2, ) BOTH_OPERATORS(X, 16, 8, cached, 2, _step)
 // For studies: one that is short of registers, and AMD's design, so that it runs on real hardware.
 #ifdef __HIP__
 #define WORKING_SHAPES(X) AMD_SHAPES(X) CACHED_SHAPES(X)
@@ -30,20 +32,16 @@
 namespace {
 
 [[maybe_unused]] constexpr Reads cached = READS_CACHED, staged = READS_STAGED,
-                                 carried = READS_CARRIED, tensor = READS_TENSOR,
-                                 skewed = READS_SKEWED;
+                                 carried = READS_CARRIED;
 template <class T> using Design_cached = Cached<T>;
 template <class T> using Design_carried = Carried<T>;
-template <class T> using Design_staged = Staged<T, AsyncLoader<T>>;
-template <class T> using Design_tensor = Staged<T, TmaLoader<T, 0>>;
-template <class T> using Design_skewed = Staged<T, TmaLoader<T, 1>>;
-template <int W, int H> using Form = Tile<W, H, CURVILINEAR, false>;
-template <int W, int H> using Form_sparse = Tile<W, H, CURVILINEAR, true>;
-template <int W, int H> using Form_cartesian = Tile<W, H, CARTESIAN, false>;
-template <int W, int H> using Form_cartesian_sparse = Tile<W, H, CARTESIAN, true>;
+template <class T> using Design_staged = Staged<T>;
 
-template <class T, class Design, Reads READS>
-DEVICE void fused_block(const typename Design::Arguments &a) {
+constexpr bool has(std::string_view form, std::string_view word) {
+  return form.find(word) != form.npos;
+}
+
+template <class T, class Design> DEVICE void fused_block(const typename Design::Arguments &a) {
   static_assert(sizeof(typename Design::Shared) <= MOST_SHARED_BYTES,
                 "This tile needs more LDS or shared memory than the target has. Make it smaller, "
                 "or read through the cache.");
@@ -55,11 +53,10 @@ DEVICE void fused_block(const typename Design::Arguments &a) {
   Segment segment = segment_of(&a.op, a.first_side + slot, blockIdx.z, a.piece_length);
   if (segment.sources == 0 || !part_has_tile(&a.part, &a.op, i, j, T::WIDTH, T::HEIGHT)) return;
 
-  void *memory = READS >= READS_TENSOR ? with_address_held(shared_memory()) : shared_memory();
-  auto &shared = *static_cast<typename Design::Shared *>(memory);
+  auto &shared = *static_cast<typename Design::Shared *>(shared_memory());
   const Tables &tables = COPIES_TABLES ? *(const Tables *)shared.tables : a.tables[slot];
   Design design = {{a, tables, segment, i, j, segment.direction * (unsigned)a.op.plane}, shared};
-  Vec ghost = design.start(a);
+  Vec ghost = design.start();
   if (COPIES_TABLES && segment.closed)
     copy_argument<T::THREADS>((Tables *)shared.tables, &a.tables[slot]);
   design.march(ghost);
@@ -69,6 +66,7 @@ DEVICE void fused_block(const typename Design::Arguments &a) {
 template <class T, class Design, Reads READS, auto KERNEL>
 const char *describe_arrays(typename Design::Arguments &a, const Operands &op) {
   a.op = op;
+  if (T::STEPS && !op.step.x) return "it is for time steps alone";
   int device, most_shared;
   hipFuncAttributes attributes;
   hipError_t error = hipFuncGetAttributes(&attributes, (const void *)KERNEL);
@@ -93,7 +91,6 @@ const char *describe_arrays(typename Design::Arguments &a, const Operands &op) {
     a.u[c] = op.u + c * op.component - first;
     a.lu[c] = op.lu + c * op.component - first;
   }
-  if constexpr (READS >= READS_TENSOR) return a.map_tensors(tma_generation(attributes));
   return nullptr;
 }
 
@@ -134,8 +131,6 @@ constexpr Kernel entry(const char *name, bool is_for_study) {
     const char *why = describe_arrays<T, Design, READS, KERNEL>(a, *application->op);
     return why ? why : error_text(launch_fused<T, Design, KERNEL, BLOCKS>(a, application));
   };
-  // Without TMA, deep grids gain more from a smaller rim than from a second block.
-  auto suits = [](const Operands *op) { return READS != staged || BLOCKS == 1 || op->nz < 64; };
   return {
       .variant = "fused",
       .geometry = T::GEOMETRY,
@@ -144,9 +139,9 @@ constexpr Kernel entry(const char *name, bool is_for_study) {
       .shape = {T::WIDTH, T::HEIGHT, T::THREADS, READS, BLOCKS, sizeof(typename Design::Shared)},
       .operations = T::HAS_METRIC ? Operations{410, T::SPARSE ? 566 : 882} : Operations{},
       .takes_parts = true,
+      .takes_steps = T::STEPS,
       .is_for_study = is_for_study,
       .obstacle = obstacle,
-      .suits = suits,
       .stage_count = 1,
       .stages = {{name, ALL_PLANES, ALL_COMPONENTS, launch, uses_scratch<KERNEL>}}};
 }
@@ -155,15 +150,19 @@ constexpr Kernel entry(const char *name, bool is_for_study) {
 
 #define NAME(width, height, reads, blocks, form)                                                   \
   sw4ck_fused_##width##x##height##_##reads##_b##blocks##form
+#define TILE(...) JOINED(NAME(__VA_ARGS__), _tile)
 #define KERNEL(width, height, reads, blocks, form)                                                 \
+  using TILE(width, height, reads, blocks, form) =                                                 \
+      Tile<width, height, has(#form, "cartesian") ? CARTESIAN : CURVILINEAR, has(#form, "sparse"), \
+           has(#form, "step")>;                                                                    \
   extern "C" __global__ void BOUNDS((width) * (height), blocks)                                    \
-      NAME(width, height, reads, blocks,                                                           \
-           form)(const IN_PLACE Design_##reads<Form##form<width, height>>::Arguments arguments) {  \
-    using T = Form##form<width, height>;                                                           \
-    fused_block<T, Design_##reads<T>, reads>(T::SPARSE ? *uncopied(&arguments) : arguments);       \
+      NAME(width, height, reads, blocks, form)(                                                    \
+          const IN_PLACE Design_##reads<TILE(width, height, reads, blocks, form)>::Arguments a) {  \
+    using T = TILE(width, height, reads, blocks, form);                                            \
+    fused_block<T, Design_##reads<T>>(T::SPARSE ? *uncopied(&a) : a);                              \
   }
 #define ENTRY(width, height, reads, blocks, form, is_for_study)                                    \
-  entry<Form##form<width, height>, Design_##reads, reads,                                          \
+  entry<TILE(width, height, reads, blocks, form), Design_##reads, reads,                           \
         NAME(width, height, reads, blocks, form), blocks>(                                         \
       TEXT_OF(NAME(width, height, reads, blocks, form)), is_for_study),
 #define WORKING_ENTRY(...) ENTRY(__VA_ARGS__, false)

@@ -16,9 +16,10 @@ enum Zone { CLOSURE_ZONE, OVERLAP_ZONE, CENTRED_ZONE };
 // A source comes before the targets of its segment, is one of them, or comes after them.
 enum Phase { LEADING, TARGET, TRAILING };
 
-template <int WIDTH_, int HEIGHT_, Geometry GEOMETRY_, bool SPARSE_> struct Tile {
+template <int WIDTH_, int HEIGHT_, Geometry GEOMETRY_, bool SPARSE_, bool STEPS_ = false>
+struct Tile {
   static constexpr Geometry GEOMETRY = GEOMETRY_;
-  static constexpr bool SPARSE = SPARSE_, HAS_METRIC = GEOMETRY == CURVILINEAR;
+  static constexpr bool SPARSE = SPARSE_, STEPS = STEPS_, HAS_METRIC = GEOMETRY == CURVILINEAR;
   static constexpr int MEDIA = (HAS_METRIC ? JACOBIAN : METRIC) - MU; // arrays of coefficients
   static constexpr int WIDTH = WIDTH_, HEIGHT = HEIGHT_, THREADS = WIDTH * HEIGHT;
   static constexpr int COLUMNS = WIDTH + 2 * REACH, ROWS = HEIGHT + 2 * REACH; // with the halo
@@ -39,6 +40,11 @@ template <class T> struct Exchange {
     double x, y;
   } flux_xy[T::FLUX_CELLS];
   double flux_z[T::FLUX_CELLS];
+
+  DEVICE void set_stiffness(int p_cell, int q_cell, Point point) {
+    stiffness[p_cell] = horizontal_stiffness(point, STIFFNESS_UNIT);
+    stiffness[q_cell] = horizontal_stiffness(swap_directions(point), STIFFNESS_UNIT);
+  }
 
   DEVICE void set_flux(int cell, Vec flux) {
     flux_xy[cell] = Pair{flux.x, flux.y};
@@ -63,6 +69,39 @@ template <class T> struct Exchange {
   }
 };
 
+struct Place {
+  int x, y; // from the tile's corner
+};
+
+// Of a plane that has the tile and its halo.
+template <class T> DEVICE int cell_in_plane(Place p) {
+  return p.x + REACH + (p.y + REACH) * T::COLUMNS;
+}
+
+// read(f) gives the value of each array of coefficients that the operator has.
+template <class T, class Read> DEVICE Medium medium_from(Read read) {
+  double v[JACOBIAN - MU] = {};
+  UNROLL
+  for (int f = 0; f < T::MEDIA; f++) v[f] = read(f);
+  return {v[0], v[1], v[2], v[3], v[4], v[5]};
+}
+
+// Threads take the rim's columns in order: the two strips beside the tile, then those above and
+// below it. If there are `corners`, the next threads take those. The rest repeat their own columns.
+template <class T> DEVICE Place rim_place(unsigned thread, int corners = 0) {
+  auto outside = [](int n, int size)
+                     INLINED_LAMBDA { return n + (n < REACH ? -REACH : size - REACH); };
+  if (thread < T::P_RIM)
+    return {outside(thread % (2 * REACH), T::WIDTH), (int)(thread / (2 * REACH))};
+  if (thread < T::RIM)
+    return {(int)((thread - T::P_RIM) % T::WIDTH),
+            outside((thread - T::P_RIM) / T::WIDTH, T::HEIGHT)};
+  if (thread - T::RIM >= (unsigned)corners)
+    return {(int)(thread % T::WIDTH), (int)(thread / T::WIDTH)};
+  return {outside(thread % (2 * REACH), T::WIDTH),
+          outside((thread - T::RIM) / (2 * REACH), T::HEIGHT)};
+}
+
 // What one thread holds. Besides its own column, it may compute the fluxes of one on the rim.
 template <class T> struct Terms {
   bool on_rim, rim_along_q;
@@ -71,12 +110,25 @@ template <class T> struct Terms {
   Vec sums[5];                  // of the targets at offsets -2..2
   Vec second_differences;       // of the last source, which await its fluxes
 
+  // Gives the place of the thread's own column.
+  DEVICE Place map_thread(unsigned thread, Place on_the_rim) {
+    Place place = {(int)(thread % T::WIDTH), (int)(thread / T::WIDTH)};
+    auto in_p = [](Place p) INLINED_LAMBDA { return p.x + REACH + p.y * T::COLUMNS; };
+    auto in_q = [](Place p) INLINED_LAMBDA { return T::P_CELLS + p.x + (p.y + REACH) * T::WIDTH; };
+    on_rim = thread < T::RIM;
+    rim_along_q = thread >= T::P_RIM;
+    p_cell = in_p(place);
+    q_cell = in_q(place);
+    rim_cell = rim_along_q ? in_q(on_the_rim) : in_p(on_the_rim);
+    own.geometry = rim.geometry = T::GEOMETRY;
+    return place;
+  }
+
   // Cp and Cq go out a plane ahead of the fluxes. Each value of u is then read once, for both its
   // first and its second difference, and need not be held across the barrier.
   DEVICE void publish_stiffness(Exchange<T> &exchange, Point on_the_rim) {
     rim = rim_along_q ? swap_directions(on_the_rim) : on_the_rim;
-    exchange.stiffness[p_cell] = horizontal_stiffness(own, STIFFNESS_UNIT);
-    exchange.stiffness[q_cell] = horizontal_stiffness(swap_directions(own), STIFFNESS_UNIT);
+    exchange.set_stiffness(p_cell, q_cell, own);
     Stiffness of_rim = horizontal_stiffness(rim, STIFFNESS_UNIT);
     if (on_rim) exchange.stiffness[rim_cell] = of_rim;
   }

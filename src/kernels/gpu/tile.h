@@ -3,6 +3,7 @@
 
 #include "kernels/gpu/closure.h"
 #include "kernels/gpu/segment.h"
+#include "kernels/gpu/writing.h"
 
 // Each component has a pointer to the first point that the stencil can reach, so that an address is
 // one multiply-add of an unsigned 32-bit index.
@@ -25,30 +26,10 @@ template <bool AS_ON_NVIDIA> struct WithTables {
   Tables tables[SIDES];
 };
 
-struct Place {
-  int x, y; // from the tile's corner
-};
-
 struct Column {
   unsigned at; // its index on source 0
   double sx, sy;
 };
-
-// Threads take the rim's columns in order: the two strips beside the tile, then those above and
-// below it. If there are `corners`, the next threads take those. The rest repeat their own columns.
-template <class T> DEVICE Place rim_place(unsigned thread, int corners = 0) {
-  auto outside = [](int n, int size)
-                     INLINED_LAMBDA { return n + (n < REACH ? -REACH : size - REACH); };
-  if (thread < T::P_RIM)
-    return {outside(thread % (2 * REACH), T::WIDTH), (int)(thread / (2 * REACH))};
-  if (thread < T::RIM)
-    return {(int)((thread - T::P_RIM) % T::WIDTH),
-            outside((thread - T::P_RIM) / T::WIDTH, T::HEIGHT)};
-  if (thread - T::RIM >= (unsigned)corners)
-    return {(int)(thread % T::WIDTH), (int)(thread / T::WIDTH)};
-  return {outside(thread % (2 * REACH), T::WIDTH),
-          outside((thread - T::RIM) / (2 * REACH), T::HEIGHT)};
-}
 
 struct Block {
   const FusedArguments &arrays;
@@ -79,17 +60,8 @@ struct Block {
 
   // Gives the thread's own place.
   template <class T> DEVICE Place map_thread(Terms<T> &terms, Place rim) {
-    Place own = {(int)(threadIdx.x % T::WIDTH), (int)(threadIdx.x / T::WIDTH)};
-    auto p_cell = [](Place p) INLINED_LAMBDA { return p.x + REACH + p.y * T::COLUMNS; };
-    auto q_cell = [](Place p)
-                      INLINED_LAMBDA { return T::P_CELLS + p.x + (p.y + REACH) * T::WIDTH; };
+    Place own = terms.map_thread(threadIdx.x, rim);
     writes = i + own.x < arrays.op.nx && j + own.y < arrays.op.ny;
-    terms.on_rim = threadIdx.x < T::RIM;
-    terms.rim_along_q = threadIdx.x >= T::P_RIM;
-    terms.p_cell = p_cell(own);
-    terms.q_cell = q_cell(own);
-    terms.rim_cell = terms.rim_along_q ? q_cell(rim) : p_cell(rim);
-    terms.own.geometry = terms.rim.geometry = T::GEOMETRY;
     return own;
   }
 
@@ -106,12 +78,6 @@ struct Block {
     return PHASE == TARGET || (PHASE == TRAILING && is_target(segment, n - 1));
   }
 
-  // What a target's finished sum does to lu. A reciprocal takes less than a division on a GPU.
-  template <class T> DEVICE Vec change_for(Vec sum, double j_or_sz) const {
-    Epilogue epilogue = epilogue_of(&arrays.op, T::GEOMETRY, T::HAS_METRIC ? 1 : 1 / SUM_UNIT);
-    return change_of_lu(epilogue, T::GEOMETRY, T::HAS_METRIC ? SUM_UNIT * j_or_sz : j_or_sz, sum);
-  }
-
   // The rest is for the designs that address global memory by a column's index.
   DEVICE Vec global_u(unsigned at) const {
     return vec(argument_in_global(arrays.u[0])[at], argument_in_global(arrays.u[1])[at],
@@ -124,10 +90,14 @@ struct Block {
   }
 
   template <class T> DEVICE void write_target(unsigned at, int n, Vec sum, double j_or_sz) const {
-    Vec change = change_for<T>(sum, j_or_sz);
+    Vec change = change_for<T>(arrays.op, sum, j_or_sz);
     auto lu = [&](int c)
                   INLINED_LAMBDA { return argument_in_global(arrays.lu[c]) + (at + n * step); };
-    write_lu(arrays.op.update, lu(0), lu(1), lu(2), change);
+    if (T::STEPS) {
+      unsigned from_first_point = at + n * step - arrays.first_point;
+      change = stepped(&arrays.op.step, load_step_inputs(&arrays.op, from_first_point), change);
+    }
+    write_lu(T::STEPS ? SW4CK_ASSIGN : arrays.op.update, lu(0), lu(1), lu(2), change);
   }
 
   template <class T> DEVICE void write_closure(unsigned at, const ClosureSums &closure) const {
@@ -137,14 +107,6 @@ struct Block {
     for (int k = 0; k < CLOSURE_PLANES; k++) j_or_sz[k] = *j_or_sz_of<T>(at, k);
     UNROLL
     for (int k = 0; k < CLOSURE_PLANES; k++) write_target<T>(at, k, closure.sums[k], j_or_sz[k]);
-  }
-
-  // AMD's atomic additions are not safe on every kind of memory, so there it is a load and a store.
-  static DEVICE void write_lu(sw4ck_update update, double *x, double *y, double *z, Vec change) {
-    if (update == SW4CK_ASSIGN) return update_lu(update, LOADS_FIRST, x, y, z, change, 1);
-    add_in_cache(x, change.x);
-    add_in_cache(y, change.y);
-    add_in_cache(z, change.z);
   }
 };
 

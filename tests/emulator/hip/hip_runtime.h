@@ -36,7 +36,7 @@ enum hipError_t {
   hipErrorLaunchFailure
 };
 enum Attribute {
-  hipDeviceAttributeMaxSharedMemoryPerBlock = 200 << 10,
+  hipDeviceAttributeMaxSharedMemoryPerBlock = 227 << 10,
   hipDeviceAttributeMultiprocessorCount = 6
 };
 enum { hipMemcpyDefault, hipStreamNonBlocking, hipEventDisableTiming };
