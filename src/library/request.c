@@ -131,11 +131,14 @@ static Operands operands_of(const Request *r, int first_row, int rows) {
 static sw4ck_status serve_rows(const Request *r, const Closure closures[2], Span rows,
                                bool is_scalar) {
   Operands op = operands_of(r, rows.first, rows.count);
+  bool has_closure = op.closed[TOP] || op.closed[BOTTOM];
   // Without closures every kernel will do, and the fastest steps are those for sparse tables.
-  op.has_sparse_tables =
-      sw4ck_are_sparse(closures, op.closed) || (r->step && !op.closed[TOP] && !op.closed[BOTTOM]);
-  Application application = {
-      .op = &op, .closures = closures, .stream = r->stream, .work_space = r->work_space};
+  op.has_sparse_tables = !has_closure || r->resident || sw4ck_are_sparse(closures, op.closed);
+  Application application = {.op = &op,
+                             .closures = closures,
+                             .stream = r->stream,
+                             .work_space = r->work_space,
+                             .resident = r->resident};
   if (r->window)
     application.window =
         (Window){.side = r->window->side == SW4CK_TOP ? TOP : BOTTOM,
@@ -146,6 +149,11 @@ static sw4ck_status serve_rows(const Request *r, const Closure closures[2], Span
                    .variant = r->window ? NULL : "fused",
                    .instructions = is_scalar ? "scalar" : NULL};
   const Kernel *kernel = sw4ck_default_kernel(wanted, &op);
+  if (kernel && kernel->skips_zeros && r->resident && has_closure) {
+    application.lets_device_choose = true;
+    op.has_sparse_tables = false;
+    kernel = sw4ck_launch(kernel, &application) ? NULL : sw4ck_default_kernel(wanted, &op);
+  }
   if (kernel && !sw4ck_launch(kernel, &application)) return SW4CK_OK;
   return r->on_device ? SW4CK_DEVICE_ERROR : SW4CK_OUT_OF_MEMORY;
 }
@@ -156,8 +164,8 @@ sw4ck_status sw4ck_serve_checked_request(const Request *r) {
   if (r->on_device) return SW4CK_NO_GPU_SUPPORT;
 #endif
   Closure closures[2] = {0};
-  if (p->top) sw4ck_import_closure(&closures[TOP], p->top);
-  if (p->bottom) sw4ck_import_closure(&closures[BOTTOM], p->bottom);
+  if (p->top && !r->resident) sw4ck_import_closure(&closures[TOP], p->top);
+  if (p->bottom && !r->resident) sw4ck_import_closure(&closures[BOTTOM], p->bottom);
   int rows = p->computed.last[1] - p->computed.first[1] + 1;
   // The fused kernel's vectors read a little past a row. Where the last row read is the last one
   // stored, that would leave the arrays, so scalar code takes it.

@@ -13,9 +13,13 @@ typedef struct {
   bool on_device;
   void *stream;
   double *(*work_space)(size_t bytes); // as in Application
+  // Optional: the problem's tables, made resident on the device. The host then does not read them.
+  const struct ResidentTables *resident;
 } Request;
 
 Request sw4ck_cartesian_request(const sw4ck_cartesian_problem *problem);
 
 sw4ck_status sw4ck_check_request(const Request *request);
+
+// A checked request may be narrowed to one closure's six planes, or to those between the closures.
 sw4ck_status sw4ck_serve_checked_request(const Request *request);

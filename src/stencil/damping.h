@@ -1,4 +1,4 @@
-// SW4's supergrid damping of fourth order, as docs/sw4.md writes it.
+// SW4's supergrid damping of fourth and sixth order, as docs/sw4.md writes it.
 #pragma once
 
 #include "stencil/point.h"
@@ -8,9 +8,10 @@ typedef struct {
   const double *strength, *stretch, *taper;
 } DampingProfile;
 
-// Each pointer addresses the first computed point, and two more lie on every side of those.
+// Each pointer addresses the first computed point, and `reach` more lie on every side of those.
 typedef struct Damping {
   int nx, ny, nz;
+  int reach; // half the order
   ptrdiff_t row, plane, component;
   double *next;
   const double *u, *previous, *density;
@@ -18,6 +19,24 @@ typedef struct Damping {
   DampingProfile profiles[3]; // a curvilinear grid is not damped along k, and has none for it
   double coefficient;
 } Damping;
+
+enum { LONGEST_DAMPING_REACH = 3 };
+
+// What a kernel of damping knows when it is compiled.
+typedef struct {
+  Geometry geometry;
+  int reach;
+} DampingForm;
+
+// Whether a direction damps the point with this index. Outside the absorbing layers none does.
+POINTWISE bool damps_at(const Damping *d, DampingForm form, int direction, int index) {
+  if (direction == 2 && form.geometry == CURVILINEAR) return false;
+  bool damps = false;
+  UNROLL
+  for (int n = 1 - form.reach; n < form.reach; n++)
+    damps |= d->profiles[direction].strength[index + n] != 0;
+  return damps;
+}
 
 POINTWISE real mass_at(const Damping *d, Geometry geometry, ptrdiff_t at) {
   return geometry == CARTESIAN ? load(d->density + at)
@@ -28,38 +47,48 @@ POINTWISE Vec motion_at(const Damping *d, ptrdiff_t at) {
   return vec_sub(load_vec(d->u + at, d->component), load_vec(d->previous + at, d->component));
 }
 
-// Adds `factor` times the second difference of (mass, strength and the second difference of the
-// motion), along one direction. `strength` is at the offsets -1..1.
-POINTWISE Vec add_fourth_difference(const Damping *d, Geometry geometry, ptrdiff_t at,
-                                    ptrdiff_t step, real factor, const real strength[3], Vec sum) {
-  Vec motion[5];
+// Adds `factor` times one direction's term: the difference of order `reach` of (mass, strength and
+// that difference of the motion), with the sign that makes its middle weight positive.
+POINTWISE Vec add_damping_term(const Damping *d, DampingForm form, int direction, int index,
+                               ptrdiff_t at, real factor, Vec sum) {
+  const ptrdiff_t step = direction == 0 ? 1 : direction == 1 ? d->row : d->plane;
+  const double *strength = d->profiles[direction].strength + index;
+  Vec motion[2 * LONGEST_DAMPING_REACH + 1];
+  real weights[2 * LONGEST_DAMPING_REACH - 1];
   UNROLL
-  for (int n = 0; n < 5; n++) motion[n] = motion_at(d, at + (n - REACH) * step);
+  for (int n = -form.reach; n <= form.reach; n++)
+    motion[n + form.reach] = motion_at(d, at + n * step);
   UNROLL
-  for (int n = 0; n < 3; n++) {
-    real weight = (n == 1 ? -2.0 : 1.0) * factor * strength[n];
-    Vec second = vec_mad(splat(-2.0), motion[n + 1], vec_add(motion[n], motion[n + 2]));
-    sum = vec_mad(weight * mass_at(d, geometry, at + (n - 1) * step), second, sum);
+  for (int n = 1 - form.reach; n < form.reach; n++)
+    weights[n + form.reach - 1] = (direction == 0 ? load(strength + n) : splat(strength[n])) *
+                                  mass_at(d, form.geometry, at + n * step);
+  UNROLL
+  for (int n = 0; n <= form.reach; n++) {
+    const Vec *m = motion + n;
+    if (form.reach == 2) {
+      Vec second = vec_mad(splat(-2.0), m[1], vec_add(m[0], m[2]));
+      sum = vec_mad((n == 1 ? -2.0 : 1.0) * factor * weights[n], second, sum);
+    } else { // a third difference lies between two points, and takes the mean of their weights
+      const double half_binomials[] = {0.5, -1.5, 1.5, -0.5};
+      Vec third = vec_mad(splat(3.0), vec_sub(m[1], m[2]), vec_sub(m[3], m[0]));
+      sum = vec_mad(half_binomials[n] * factor * (weights[n] + weights[n + 1]), third, sum);
+    }
   }
   return sum;
 }
 
-// What is added to the next level.
-POINTWISE Vec damping_change(const Damping *d, Geometry geometry, int i, int j, int k) {
+// What is added to the next level. `damps` leaves out directions whose strength is zero here.
+POINTWISE Vec damping_change(const Damping *d, DampingForm form, const bool damps[3], int i, int j,
+                             int k) {
   const DampingProfile *x = &d->profiles[0], *y = &d->profiles[1], *z = &d->profiles[2];
   ptrdiff_t at = i + j * d->row + k * d->plane;
-  double taper_z = geometry == CARTESIAN ? z->taper[k] : 1;
+  double taper_z = form.geometry == CARTESIAN ? z->taper[k] : 1;
   real taper_x = load(x->taper + i);
-  real along_x[] = {load(x->strength + i - 1), load(x->strength + i), load(x->strength + i + 1)};
-  real along_y[] = {splat(y->strength[j - 1]), splat(y->strength[j]), splat(y->strength[j + 1])};
-  Vec sum = add_fourth_difference(d, geometry, at, 1, y->taper[j] * taper_z * load(x->stretch + i),
-                                  along_x, vec_zero());
-  sum = add_fourth_difference(d, geometry, at, d->row, y->stretch[j] * taper_z * taper_x, along_y,
-                              sum);
-  if (geometry == CARTESIAN) {
-    real along_z[] = {splat(z->strength[k - 1]), splat(z->strength[k]), splat(z->strength[k + 1])};
-    sum = add_fourth_difference(d, geometry, at, d->plane, z->stretch[k] * y->taper[j] * taper_x,
-                                along_z, sum);
-  }
-  return vec_scale(-d->coefficient / mass_at(d, geometry, at), sum);
+  Vec sum = vec_zero();
+  if (damps[0])
+    sum = add_damping_term(d, form, 0, i, at, y->taper[j] * taper_z * load(x->stretch + i), sum);
+  if (damps[1]) sum = add_damping_term(d, form, 1, j, at, y->stretch[j] * taper_z * taper_x, sum);
+  if (form.geometry == CARTESIAN && damps[2])
+    sum = add_damping_term(d, form, 2, k, at, z->stretch[k] * y->taper[j] * taper_x, sum);
+  return vec_scale(-d->coefficient / mass_at(d, form.geometry, at), sum);
 }

@@ -46,13 +46,15 @@ POINTWISE Vec vertical_far(int side, RankOne c, Vec flux, const Vec u[5]) {
   return rank_one_mad(c, one_sided_difference(side, u), signed_by(side, flux));
 }
 
-// A closure's tables in these units.
+// What brings a closure's A and g to these units. B takes DERIVATIVE_UNIT.
+#define SECOND_TABLE_UNIT (SUM_UNIT / STIFFNESS_UNIT)
+
 POINTWISE void scale_closure(Closure *closure) {
   for (int k = 0; k < CLOSURE_PLANES; k++) {
-    closure->ghost[k] *= SUM_UNIT / STIFFNESS_UNIT;
+    closure->ghost[k] *= SECOND_TABLE_UNIT;
     for (int q = 0; q < CLOSURE_REACH; q++) {
       closure->first[k][q] *= DERIVATIVE_UNIT;
-      for (int m = 0; m < CLOSURE_REACH; m++) closure->second[m][k][q] *= SUM_UNIT / STIFFNESS_UNIT;
+      for (int m = 0; m < CLOSURE_REACH; m++) closure->second[m][k][q] *= SECOND_TABLE_UNIT;
     }
   }
 }

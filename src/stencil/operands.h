@@ -76,8 +76,12 @@ typedef struct {
   void *poll_argument;
   double *(*work_space)(size_t bytes); // CPU only, optional: the calling thread's, on a cache line
   Window window;                       // for a kernel of a boundary plane
-  const struct Damping *damping;       // for one that damps
-  const struct LinearUpdate *update;   // for one that updates
+  const struct ResidentTables *resident; // GPU only, optional: in place of `closures`
+  // The host does not know whether those are sparse. It launches a kernel of each kind, and the
+  // wrong one does nothing.
+  bool lets_device_choose;
+  const struct Damping *damping;     // for one that damps
+  const struct LinearUpdate *update; // for one that updates
 } Application;
 
 POINTWISE ptrdiff_t offset_of(const Operands *op, int i, int j, int k) {

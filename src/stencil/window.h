@@ -2,17 +2,23 @@
 #pragma once
 
 #include "stencil/classic.h"
+#include "stencil/closure.h"
 
 // What that plane reads of sparse tables, which is also all that SW4's own ones need there.
 enum { SHORT_SOURCES = 4, SHORT_REACH = 6 };
 
+POINTWISE bool is_short_pair(const Closure *closure, int pair) {
+  int k = pair % CLOSURE_PLANES, q = pair / CLOSURE_PLANES;
+  if (k > 0) return true;
+  bool is_short = q < SHORT_SOURCES || closure->first[0][q] == 0;
+  for (int m = q < SHORT_REACH ? SHORT_SOURCES : 0; m < CLOSURE_REACH; m++)
+    is_short &= closure->second[m][0][q] == 0;
+  return is_short;
+}
+
 POINTWISE bool has_short_first_row(const Closure *closure) {
   bool is_short = true;
-  for (int m = 0; m < CLOSURE_REACH; m++) {
-    is_short &= m < SHORT_SOURCES || closure->first[0][m] == 0;
-    for (int q = m < SHORT_SOURCES ? SHORT_REACH : 0; q < CLOSURE_REACH; q++)
-      is_short &= closure->second[m][0][q] == 0;
-  }
+  for (int pair = 0; pair < TABLE_PAIRS; pair++) is_short &= is_short_pair(closure, pair);
   return is_short;
 }
 

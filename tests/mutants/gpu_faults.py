@@ -6,8 +6,9 @@ from pathlib import Path
 
 CACHED, STAGED, CARRIED = "cached.h", "staged.h", "carried.h"
 TERMS, CLOSURE, TILE, LAUNCH = "terms.h", "closure.h", "tile.h", "fused.hip"
+TABLES = "tables.h"
 WORK, STAGES, LOADS = "pipeline/work.h", "pipeline/stages.h", "pipeline/loads.h"
-HELPERS, COLUMNS, PIPELINE = "pipeline/helpers.h", "pipeline/columns.h", "pipeline/pipeline.hip"
+HELPERS, PIPELINE = "pipeline/helpers.h", "pipeline/pipeline.hip"
 
 # One shape for each way to read, since each takes seconds to compile.
 TILES = {"staged": "16, 8", "cached": "16, 8", "carried": "16, 16"}
@@ -28,10 +29,10 @@ FAULTS = {
         "stages.exchanges[0]",
     ),
     "ring overtaken": ("tensor", HELPERS, "min_int(n, REACH)", "n + 1"),
-    "bottom's Dr not negated": ("tensor", PIPELINE, "-entry", "entry"),
+    "bottom's Dr not negated": ("tensor", TABLES, "direction * DERIVATIVE_UNIT", "DERIVATIVE_UNIT"),
     "sx for sy": ("tensor", TERMS, "FLUX_FACTOR * own.sy", "FLUX_FACTOR * own.sx"),
     "no ghost term": ("cached", CLOSURE, "tables.closure.ghost[k]", "0.0"),
-    "tables not rotated": ("tensor", CLOSURE, "(slot + m + 1) % CLOSURE_PLANES", "slot"),
+    "tables not rotated": ("tensor", TABLES, "(k - m - 1 + CLOSURE_PLANES)", "k"),
     "last column unwritten": (
         "cached",
         TILE,

@@ -12,21 +12,24 @@ enum { SEEDS = 24 };
 typedef double *Trial(const Kernel *kernel, int seed, ptrdiff_t *values);
 
 static double *damped(const Kernel *kernel, int seed, ptrdiff_t *values) {
-  const int stored[] = {2 * REACH + MOST_LANES + seed, 5 + seed % 5, 5 + seed % 3};
-  Damping d = {.nx = stored[0] - 2 * REACH,
-               .ny = stored[1] - 2 * REACH,
-               .nz = stored[2] - 2 * REACH,
+  const int reach = 2 + seed / 2 % 2;
+  const int stored[] = {2 * reach + MOST_LANES + 2 * seed, 7 + seed % 5, 7 + seed % 3};
+  Damping d = {.nx = stored[0] - 2 * reach,
+               .ny = stored[1] - 2 * reach,
+               .nz = stored[2] - 2 * reach,
+               .reach = reach,
                .row = stored[0],
                .plane = (ptrdiff_t)stored[0] * stored[1],
                .component = (ptrdiff_t)stored[0] * stored[1] * stored[2],
                .coefficient = 0.1};
-  ptrdiff_t first = REACH * (1 + d.row + d.plane);
+  ptrdiff_t first = reach * (1 + d.row + d.plane);
   double *next = random_array(seed, 0, 3, d.component), *u = random_array(seed, 3, 3, d.component);
   double *previous = random_array(seed, 6, 3, d.component);
   double *density = random_array(seed, 9, 1, d.component), *profiles[3];
   for (int n = 0; n < 3; n++) {
     profiles[n] = random_array(seed, 10 + n, 1, stored[n]);
-    d.profiles[n] = (DampingProfile){profiles[n] + REACH, profiles[n] + REACH, profiles[n] + REACH};
+    for (int at = seed % 7; seed % 3 && at < stored[n] - seed % 4; at++) profiles[n][at] = 0;
+    d.profiles[n] = (DampingProfile){profiles[n] + reach, density + reach, density + reach};
   }
   d.next = next + first;
   d.u = u + first;
@@ -68,7 +71,8 @@ static void assert_widths_agree(Operation operation, Trial *trial) {
     ptrdiff_t values;
     double *expected = trial(scalar, seed, &values);
     FOR_EACH_KERNEL(kernel) {
-      if (kernel->operation != operation || sw4ck_obstacle(kernel, &rows)) continue;
+      if (kernel->operation != operation || sw4ck_obstacle(kernel, &rows) || kernel->on_gpu)
+        continue;
       double *got = trial(kernel, seed, &values);
       for (ptrdiff_t n = 0; n < values; n++)
         if (!(fabs(got[n] - expected[n]) < 1e-13))

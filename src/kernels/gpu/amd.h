@@ -63,7 +63,15 @@ template <class Value> DEVICE Value *in_global(Value *pointer) {
   return ON_AMD((Value *)(IN_GLOBAL_MEMORY Value *)wave_uniform((ptrdiff_t)pointer), pointer);
 }
 
-// The same for one among the kernel's arguments, which the compiler may load again and not spill.
+// The same for memory that no kernel changes while this one runs, which scalar loads can then read.
+template <class Value> DEVICE const Value *in_constant_memory(const Value *pointer) {
+  return ON_AMD((const Value *)(const __attribute__((address_space(4)))
+                                Value *)wave_uniform((ptrdiff_t)pointer),
+                pointer);
+}
+
+// The same for a pointer among the kernel's arguments, which the compiler may load again and not
+// spill.
 template <class Value> DEVICE Value *argument_in_global(Value *const &pointer) {
   typedef IN_GLOBAL_MEMORY Value *__attribute__((may_alias)) Global [[maybe_unused]];
   return ON_AMD((Value *)*(const Global *)(const void *)&pointer, pointer);

@@ -4,24 +4,8 @@
 // keeps that plane's own sum last. The tables are rotated to match.
 #pragma once
 
+#include "kernels/gpu/tables.h"
 #include "kernels/gpu/terms.h"
-
-struct Tables {
-  Closure closure;                                     // with A as [m][slot][q]
-  double flux_weights[CLOSURE_PLANES][CLOSURE_PLANES]; // B as [m][slot]
-};
-
-inline void rotate_tables(Tables &tables, Closure closure) {
-  scale_closure(&closure);
-  tables.closure = closure;
-  for (int m = 0; m < CLOSURE_PLANES; m++)
-    for (int slot = 0; slot < CLOSURE_PLANES; slot++) {
-      int k = (slot + m + 1) % CLOSURE_PLANES;
-      tables.flux_weights[m][slot] = flux_weight(&closure, k, m);
-      for (int q = 0; q < CLOSURE_REACH; q++)
-        tables.closure.second[m][slot][q] = closure.second[m][k][q];
-    }
-}
 
 // A bit for the slot of each of these planes, once the sums have rotated for source n.
 DEVICE unsigned slots_of(Span planes, int n, bool is_rotated) {

@@ -51,14 +51,16 @@ template <class T, class Design> DEVICE void fused_block(const typename Design::
   int slot = blockIdx.x % SIDES;
   int i = blockIdx.x / SIDES * T::WIDTH, j = (a.first_tile_j + blockIdx.y) * T::HEIGHT;
   Segment segment = segment_of(&a.op, a.first_side + slot, blockIdx.z, a.piece_length);
+  const auto &source = uncopied(&a)->tables;
+  if (source.are_for_another_kernel(a.has_resident_tables)) return;
   if (segment.sources == 0 || !part_has_tile(&a.part, &a.op, i, j, T::WIDTH, T::HEIGHT)) return;
 
   auto &shared = *static_cast<typename Design::Shared *>(shared_memory());
-  const Tables &tables = COPIES_TABLES ? *(const Tables *)shared.tables : a.tables[slot];
+  const Tables &of_side = (*source.address(a.has_resident_tables))[slot];
+  const Tables &tables = COPIES_TABLES ? *(const Tables *)shared.tables : of_side;
   Design design = {{a, tables, segment, i, j, segment.direction * (unsigned)a.op.plane}, shared};
   Vec ghost = design.start();
-  if (COPIES_TABLES && segment.closed)
-    copy_argument<T::THREADS>((Tables *)shared.tables, &a.tables[slot]);
+  if (COPIES_TABLES && segment.closed) copy_argument<T::THREADS>((Tables *)shared.tables, &of_side);
   design.march(ghost);
 }
 
@@ -104,11 +106,16 @@ hipError_t launch_fused(typename Design::Arguments &a, const Application *applic
   RETURN_ON_ERROR(hipGetDevice(&device));
   RETURN_ON_ERROR(hipDeviceGetAttribute(&units, hipDeviceAttributeMultiprocessorCount, device));
   a.part = application->part;
+  a.has_resident_tables = application->resident;
   int tiles_i = ceil_div(a.op.nx, T::WIDTH), tiles_j = ceil_div(a.op.ny, T::HEIGHT);
   a.piece_length = best_piece_length(&a.op, (long)tiles_i * tiles_j * SIDES, (long)units * BLOCKS);
   for (a.first_side = TOP; a.first_side <= BOTTOM; a.first_side += SIDES) {
-    for (int slot = 0; slot < SIDES; slot++)
-      rotate_tables(a.tables[slot], application->closures[a.first_side + slot]);
+    if (a.has_resident_tables)
+      a.tables.point_at((const Tables(*)[SIDES]) &
+                            application->resident->from_both_ends[a.first_side],
+                        application, T::SPARSE);
+    for (int slot = 0; slot < SIDES && !a.has_resident_tables; slot++)
+      rotate_tables(a.tables.given[slot], application->closures[a.first_side + slot]);
     for (a.first_tile_j = 0; a.first_tile_j < tiles_j; a.first_tile_j += MOST_TILES_J) {
       dim3 grid(tiles_i * SIDES, min_int(tiles_j - a.first_tile_j, MOST_TILES_J),
                 ceil_div(planes_of_longer_side(&a.op), a.piece_length));

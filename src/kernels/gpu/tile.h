@@ -13,17 +13,18 @@ struct FusedArguments {
   const double *u[3], *medium[JACOBIAN - MU], *jacobian;
   double *lu[3];
   unsigned first_point;
-  int piece_length, first_side, first_tile_j;
+  int piece_length, first_tile_j;
+  short first_side;
+  bool has_resident_tables;
 };
 
-// Closure tables travel as arguments, which need no device memory. On AMD those have 4 KB, so each
-// side is a launch of its own, and the scalar cache feeds the tables in without using VGPRs. On
-// NVIDIA both sides fit, but overflow the constant cache, so a block copies its own to shared
-// memory.
+// AMD's arguments have room for one side's tables, so each side is a launch of its own, and the
+// scalar cache feeds the tables in without using VGPRs. On NVIDIA both sides fit, but overflow the
+// constant cache, so a block copies its own to shared memory.
 template <bool AS_ON_NVIDIA> struct WithTables {
   static constexpr int SIDES = AS_ON_NVIDIA ? 2 : 1;
   static constexpr int COPIED_VALUES = AS_ON_NVIDIA ? sizeof(Tables) / sizeof(double) : 1;
-  Tables tables[SIDES];
+  TableSource<Tables[SIDES]> tables;
 };
 
 struct Column {

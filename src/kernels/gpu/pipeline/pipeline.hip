@@ -14,6 +14,7 @@ constexpr int COLUMN_REGISTERS = CREGS, HELPER_REGISTERS = 504 - 2 * CREGS;
 
 template <class T> DEVICE void pipeline_block(const PipelineArguments &a) {
   static_assert(sizeof(Stages<T>) <= MOST_SHARED_BYTES);
+  if (a.tables.are_for_another_kernel(a.has_resident_tables)) return;
   auto &stages = *static_cast<Stages<T> *>(with_address_held(shared_memory()));
   if (threadIdx.x < COUNT_OF(stages.landed)) mbarrier_init(&stages.landed[threadIdx.x], 1);
   if (threadIdx.x == 0) mbarrier_init(&stages.exchanged, THREADS / WARP);
@@ -35,7 +36,7 @@ template <class T> DEVICE void pipeline_block(const PipelineArguments &a) {
       Helper<T, true>{start, helper}.help(warp % 2);
   } else {
     claim_registers<COLUMN_REGISTERS>();
-    copy_argument<COLUMN_THREADS>(&stages.tables, &a.tables);
+    copy_argument<COLUMN_THREADS>(&stages.tables, a.tables.address(a.has_resident_tables));
     Columns<T>{start}.march();
   }
 }
@@ -53,13 +54,6 @@ const char *describe_arrays(PipelineArguments &a, const Operands &op) {
     return "drivers for this chip may mishandle tensor maps of arrays under 128 KB";
   if (op.component > UINT32_MAX) return "one component has more than 2^32 values";
   return map_arrays<T>(a);
-}
-
-// Dr changes sign at the bottom, whose tables count upward while the march goes down.
-Closure for_marching_down(Closure closure) {
-  for (auto &row : closure.first)
-    for (double &entry : row) entry = -entry;
-  return closure;
 }
 
 void list_target_inputs(PipelineArguments &a) {
@@ -86,8 +80,13 @@ hipError_t launch_pipeline(PipelineArguments &a, const Application *application)
   a.work = plan_work(a.op, application->part, units);
   list_target_inputs(a);
   if (a.work.jobs == 0) return hipSuccess;
-  rotate_tables(a.tables[TOP], application->closures[TOP]);
-  rotate_tables(a.tables[BOTTOM], for_marching_down(application->closures[BOTTOM]));
+  a.has_resident_tables = application->resident;
+  if (a.has_resident_tables) {
+    a.tables.point_at(&application->resident->marching_down, application, T::SPARSE);
+  } else {
+    rotate_tables(a.tables.given[TOP], application->closures[TOP]);
+    rotate_tables(a.tables.given[BOTTOM], application->closures[BOTTOM], -1);
+  }
   return launch(KERNEL, dim3(min_int(a.work.jobs, units)), dim3(THREADS), sizeof(Stages<T>),
                 (hipStream_t)application->stream, a);
 }

@@ -36,7 +36,8 @@ struct PipelineArguments {
   Work work;
   int plane_rows, component_rows;
   int misaligned; // a bit for each component that starts between two multiples of 16 bytes
-  Tables tables[2];
+  bool has_resident_tables;
+  TableSource<Tables[2]> tables;
 };
 
 template <class T> struct Stages {
