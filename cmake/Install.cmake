@@ -25,17 +25,24 @@ Libs: -L${prefix}/@CMAKE_INSTALL_LIBDIR@ -lsw4ck @dependencies@
 ]])
 install(FILES ${PROJECT_BINARY_DIR}/sw4ck.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
-install(TARGETS adapter)
-string(JOIN " " adapter_flags ${ADAPTER_WRAPS} -lsw4ck-sw4 ${OpenMP_C_LIBRARIES} -lm)
-file(CONFIGURE OUTPUT sw4ck-sw4.pc @ONLY CONTENT [[
+function(install_adapter target branch)
+  get_target_property(name ${target} OUTPUT_NAME)
+  install(TARGETS ${target})
+  string(JOIN " " adapter_flags ${${target}_WRAPS} -l${name} ${ARGN} -lm)
+  file(CONFIGURE OUTPUT ${name}.pc @ONLY CONTENT [[
 prefix=${pcfiledir}/@to_prefix@
 
-Name: sw4ck-sw4
-Description: Puts sw4ck's kernels in the place of SW4's, when added to its link flags
+Name: @name@
+Description: Puts sw4ck's kernels in the place of those of SW4's @branch@ branch, at its link
 Version: @PROJECT_VERSION@
 Libs: -L${prefix}/@CMAKE_INSTALL_LIBDIR@ @adapter_flags@
 ]])
-install(FILES ${PROJECT_BINARY_DIR}/sw4ck-sw4.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+  install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+install_adapter(adapter master ${OpenMP_C_LIBRARIES})
+if(GPU_LANGUAGE)
+  install_adapter(gpu_adapter raja ${GPU_RUNTIME} -lstdc++)
+endif()
 
 if(ENABLE_PROGRAM)
   set_target_properties(sw4ck PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

@@ -34,7 +34,8 @@ foreach(source IN LISTS USER_SOURCES)
   list(APPEND taken_names ${lower_case})
 endforeach()
 
-set(GPU_KERNEL_SOURCES ${KERNELS}/gpu/fused.hip ${KERNELS}/gpu/classic.hip ${KERNELS}/gpu/window.hip)
+set(GPU_KERNEL_SOURCES ${KERNELS}/gpu/fused.hip ${KERNELS}/gpu/classic.hip ${KERNELS}/gpu/window.hip
+  ${KERNELS}/gpu/step_loops.hip ${KERNELS}/gpu/tables.hip)
 set(PIPELINE_SOURCE ${KERNELS}/gpu/pipeline/pipeline.hip)
 # A user's C file is compiled once more, as GPU code.
 foreach(source IN LISTS USER_SOURCES)
@@ -44,17 +45,25 @@ foreach(source IN LISTS USER_SOURCES)
   list(APPEND GPU_KERNEL_SOURCES ${twin})
 endforeach()
 
+# The project's own lists of GPU kernels, for a `kind` of HIP, CUDA or EMULATED.
+function(list_gpu_kernels variable kind)
+  if(kind STREQUAL EMULATED OR PIPELINE_ARCHITECTURES)
+    set(lists " X(gpu_pipeline)")
+  else()
+    set(lists "")
+  endif()
+  set(${variable} "${lists} X(gpu_fused) X(gpu_classic) X(gpu_window) X(gpu_step_loops)" PARENT_SCOPE)
+endfunction()
+
 # Compiles a registry of the CPU's kernels in these widths and, if `with_gpu`, of the GPU's.
 function(add_registry target with_gpu)
   foreach(width IN LISTS ARGN)
     string(REGEX MATCH "^[^ ]+" instructions "${width}")
     string(APPEND lists " X(cpu_${instructions})")
   endforeach()
-  if(with_gpu STREQUAL EMULATED OR (with_gpu AND PIPELINE_ARCHITECTURES))
-    string(APPEND lists " X(gpu_pipeline)")
-  endif()
   if(with_gpu)
-    string(APPEND lists " X(gpu_fused) X(gpu_classic) X(gpu_window)")
+    list_gpu_kernels(gpu_lists ${with_gpu})
+    string(APPEND lists "${gpu_lists}")
   endif()
   add_library(${target} OBJECT ${KERNELS}/registry.c ${KERNELS}/cpu/widths.c
     ${PROJECT_SOURCE_DIR}/src/stencil/closure.c)

@@ -68,6 +68,17 @@ endfunction()
 emulated_program(sw4ck-emulated emulated_fused)
 emulated_program(sw4ck-emulated-mutated emulated_mutated)
 
+# The GPU branch's adapter, linked into a stand-in for SW4 by the flags that SW4 would get.
+emulated_sources(emulated_branch ${ADAPTER_FOLDER}/gpu/branch.hip)
+add_gpu_adapter(emulated_adapter EMULATED $<TARGET_OBJECTS:emulated_branch>
+  $<TARGET_OBJECTS:emulated_fused> $<TARGET_OBJECTS:emulated_kernels>)
+foreach(branch GPU MASTER)
+  string(TOLOWER sw4-${branch}-emulated name)
+  add_executable(${name} sw4_stand_in/caller.cpp sw4_stand_in/routines.cpp)
+  target_compile_definitions(${name} PRIVATE ${branch}_BRANCH)
+  target_link_libraries(${name} PRIVATE ${emulated_adapter_WRAPS} emulated_adapter)
+endforeach()
+
 add_library(checked_cases OBJECT ${cases})
 target_link_libraries(checked_cases PRIVATE PkgConfig::CMOCKA)
 set(kernels $<TARGET_OBJECTS:checked_cases> $<TARGET_OBJECTS:quick_reference> ${checked_kernels}

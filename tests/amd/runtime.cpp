@@ -103,10 +103,15 @@ hipError_t hipDeviceGetAttribute(int *value, hipDeviceAttribute_t attribute, int
 
 hipError_t hipMemcpyAsync(void *to, const void *from, size_t bytes, hipMemcpyKind,
                           hipStream_t stream) {
-  if (!stream->has_launched && !waited_with_fence)
+  if (stream && !stream->has_launched && !waited_with_fence)
     stop("a copy beside the kernels follows a wait that flushed no cache");
   memmove(to, from, bytes);
   clock_ms++;
+  return hipSuccess;
+}
+
+hipError_t hipMemsetAsync(void *to, int value, size_t bytes, hipStream_t) {
+  memset(to, value, bytes);
   return hipSuccess;
 }
 

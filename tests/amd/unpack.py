@@ -1,6 +1,7 @@
 """Runs sw4ck with its AMD code executed on the CPU: amd-in-software ARCH ARGUMENT...
 
 The first run on an architecture lists each kernel in a file, with the compiler's own programs.
+AMD_PROGRAM names another program to run, which must have the same build's kernels.
 """
 
 import os
@@ -74,6 +75,7 @@ def main() -> None:
         "AMD_DEVICE_TARGET": f"{arch}:sramecc+:xnack-",
     }
     preload = {"LD_PRELOAD": f"{runtime} {os.environ.get('LD_PRELOAD', '')}"}
+    program = Path(os.environ.get("AMD_PROGRAM", program))
     os.execve(program, [str(program), *sys.argv[5:]], own | dict(os.environ) | preload)
 
 

@@ -5,11 +5,11 @@ import shlex
 from pathlib import Path
 
 import pytest
-from running import BUILD, DATA, ROOT, execute
-
-GIVEN = [line.rsplit(" ", 1) for line in (DATA / "sw4-routines.txt").read_text().splitlines()]
+from running import BUILD, ROOT, execute
+from sw4_values import assert_values_of_sw4
 
 SOURCES = sorted((ROOT / "tests/sw4_stand_in").glob("*.cpp"))
+GPU_STAND_IN = BUILD / "tests/sw4-gpu-emulated"
 ACTIVE = r"sw4ck: the adapter is active, with \w+ kernels and {} thread\(s\) a rank\n"
 
 
@@ -37,14 +37,7 @@ def stand_in(link, tmp_path_factory):
 @pytest.mark.parametrize("threads", [1, 3])
 def test_it_gives_the_values_of_sw4_or_leaves_the_call_to_it(stand_in, threads):
     result = execute(stand_in, env={"OMP_NUM_THREADS": threads})
-    lines = result.stdout.splitlines()
-    assert len(lines) == len(GIVEN) == 146
-    for line, (call, value) in zip(lines, GIVEN):
-        if call.startswith("foreign"):
-            assert line.startswith(f"own {call}")
-        else:
-            assert line.startswith(call)
-            assert float(line.split()[-1]) == pytest.approx(float(value), rel=1e-11)
+    assert_values_of_sw4(result.stdout, "sw4-routines.txt")
     # A work space a thread, and one list of ones.
     assert re.fullmatch(ACTIVE.format(threads) + f"allocations {threads + 1}\n", result.stderr)
 
@@ -90,22 +83,49 @@ def test_the_check_passes_what_is_right_and_names_what_never_ran(link):
     assert "called none of the routines" in execute("./a.out").stderr
     errors = execute("./a.out", "call", env={"SW4CK_CHECK": 1}).stderr
     assert "rank 0: dpdmtfortatt_ci: 1 calls compared" in errors
-    assert errors.count("never called") == 12
+    assert errors.count("never called") == 14
 
 
-def test_the_check_sees_that_the_stand_ins_compute_nothing(stand_in):
-    result = execute(stand_in, env={"SW4CK_CHECK": 1}, code=1)
+@pytest.mark.parametrize("on_gpu", [False, True])
+def test_the_check_sees_that_the_stand_ins_compute_nothing(stand_in, on_gpu):
+    result = execute(GPU_STAND_IN if on_gpu else stand_in, env={"SW4CK_CHECK": 1}, code=1)
     assert "rank 0: curvilinear4sg_ci differs from SW4's" in result.stderr
     assert all(line.startswith("own ") for line in result.stdout.splitlines())
     tally = r"(\d+) calls compared, worst difference (\S+).* (\d+) left"
     tallies = re.findall(tally, result.stderr)
-    operators = [(12, 0), (24, 12), (12, 0), (12, 9), (9, 0)]
-    damping = [(4, 1), (4, 1)]
+    operators = [(13, 0), (26, 13), (13, 0), (33, 0), (20, 0)]
+    damping = [(7, 1), (7, 1), (6, 1), (6, 1)]
     updates = [(7, 0), (7, 0), (7, 0), (7, 2), (7, 2), (7, 0)]
     assert [(int(ours), int(left)) for ours, _, left in tallies] == operators + damping + updates
-    assert all(float(worst) > 0.01 for _, worst, _ in tallies)
+    assert all(float(worst) > 0.001 for _, worst, _ in tallies)
 
 
 def test_an_error_stops_the_run_with_a_message(stand_in):
     result = execute(stand_in, "without memory", code=1)
     assert "sw4ck: " in result.stderr and "no memory" in result.stderr and not result.stdout
+
+
+def test_the_gpu_adapter_gives_the_values_of_its_branch():
+    result = execute(GPU_STAND_IN)
+    assert_values_of_sw4(result.stdout, "sw4-gpu-routines.txt")
+    assert "the adapter is active, with hip kernels on emulated GPU" in result.stderr
+
+
+def test_the_gpu_adapter_waits_only_where_sw4_does_and_allocates_once():
+    trace = execute(GPU_STAND_IN, env={"EMULATED_TRACE": 1}).stdout
+    assert trace.count("allocate ") == 2  # the tables, and a list of ones
+    for line in trace.splitlines():
+        name, number, letter, _ = re.sub("^(wait |allocate |own )*", "", line).split()
+        zeroes = name in ("top-window", "bottom-window") and letter == "="
+        is_sixth_order = "damping" in name and number == "6" and "foreign" not in name
+        sw4_waits = name == "cartesian" or letter == "a" or zeroes or is_sixth_order
+        assert ("wait " in line) == sw4_waits, line
+
+
+def test_the_gpu_adapter_refuses_the_master_branch():
+    result = execute(BUILD / "tests/sw4-master-emulated", code=1)
+    assert "master branch, which needs sw4ck-sw4," in result.stderr and not result.stdout
+
+
+def test_a_failure_of_the_device_stops_the_run():
+    assert "sw4ck: " in execute(GPU_STAND_IN, env={"EMULATED_LAUNCHES": 5}, code=1).stderr

@@ -24,10 +24,22 @@ hipError_t hipFuncGetAttributes(hipFuncAttributes *attributes, const void *kerne
   return give(attributes, {spilling && dlsym(RTLD_DEFAULT, spilling) == kernel ? 8U : 0U});
 }
 
+static hipError_t trace(const char *event) {
+  if (setting("EMULATED_TRACE", 0)) printf("%s ", event);
+  return hipSuccess;
+}
+
+hipError_t hipStreamSynchronize(hipStream_t) { return trace("wait"); }
+
+hipError_t hipMemsetAsync(void *to, int value, size_t bytes, hipStream_t) {
+  memset(to, value, bytes);
+  return hipSuccess;
+}
+
 hipError_t hipMalloc(void **memory, size_t bytes) {
   if (posix_memalign(memory, 256, bytes)) return hipErrorOutOfMemory;
   memset(*memory, 0xFF, bytes);
-  return hipSuccess;
+  return trace("allocate");
 }
 
 hipError_t hipFree(void *memory) {

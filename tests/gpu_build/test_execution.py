@@ -20,7 +20,7 @@ def keys_of_default_kernels(arch, operator, is_sparse):
             tile, reads, bound, *form = row["kernel"].split("_")[2:]
             tables = "sparse" if "sparse" in form else "dense"
             keys = f"kernel.tile={tile} kernel.reads={reads} kernel.min_blocks={bound[1:]}"
-            fits = ("cartesian" in form) == (operator == "cartesian")
+            fits = ("cartesian" in form) == (operator == "cartesian") and "step" not in form
             if fits and (is_sparse or tables == "dense"):
                 yield f"{keys} kernel.tables={tables}"
 

@@ -16,7 +16,9 @@ SPILLING = "sw4ck_classic_k1_b4"
 @pytest.mark.parametrize("arch", ARCHITECTURES)
 def test_no_kernel_outside_the_study_shapes_spills(arch):
     rows = [row for row in ROWS if row["arch"] == arch and not row["for_study"]]
-    assert {row["variant"] for row in rows} == {"fused", "classic", "sample", "window", None}
+    others = {"classic", "sample", "window", "damping", "update", None}
+    is_pipeline = arch in ("sm_90a", "sm_100f")
+    assert {row["variant"] for row in rows} == {"fused"} | (set() if is_pipeline else others)
     for row in rows:
         assert (row["spills"], row["sgpr_spills"] or 0, row["scratch_bytes"]) == (0, 0, 0), row
         assert not row["agpr_spills"] and not row["dynamic_stack"], row
@@ -26,7 +28,7 @@ def test_no_kernel_outside_the_study_shapes_spills(arch):
 @pytest.mark.parametrize("arch", [arch for arch in ARCHITECTURES if arch in ("gfx906", "gfx908")])
 def test_the_default_kernels_fit_the_instruction_cache(arch):
     rows = [row for row in ROWS if row["arch"] == arch and "_carried_" in row["kernel"]]
-    assert len(rows) == 4 and all(10_000 < row["code_bytes"] <= 32 << 10 for row in rows), rows
+    assert len(rows) == 6 and all(10_000 < row["code_bytes"] <= 32 << 10 for row in rows), rows
 
 
 def test_a_kernel_forced_to_spill_is_reported():

@@ -1,10 +1,18 @@
 // Calls the routines as SW4 does, on random arrays, and prints a weighted sum of all of each
-// lu. Linked with SW4's own routines, it printed tests/data/sw4-routines.txt.
+// lu. Linked with SW4's own routines, it printed tests/data/sw4-routines.txt, and with GPU_BRANCH
+// and that branch's, sw4-gpu-routines.txt. With ON_DEVICE its arrays are pinned by HIP.
 #include "problem/random.h"
 #include "routines.h"
+#include "stencil/sparse.h"
 #include <cstdio>
 #include <cstdlib>
+#include <string_view>
 #include <vector>
+
+#ifdef ON_DEVICE
+extern "C" int hipHostMalloc(void **memory, size_t bytes, unsigned flags);
+extern "C" int hipStreamSynchronize(void *stream);
+#endif
 
 namespace {
 
@@ -16,10 +24,20 @@ int allocations;
 bool memory_is_out;
 
 double *noise(int stream, int count) {
+#ifdef ON_DEVICE
+  double *values = nullptr;
+  if (hipHostMalloc((void **)&values, count * sizeof *values, 0)) std::abort();
+#else
   static std::vector<std::vector<double>> arrays;
-  std::vector<double> &values = arrays.emplace_back(count);
+  double *values = arrays.emplace_back(count).data();
+#endif
   for (int n = 0; n < count; n++) values[n] = random_value(7, stream, n);
-  return values.data();
+  return values;
+}
+
+// The GPU branch's pointer to an array's component, indexed by i, j and k from 0.
+[[maybe_unused]] double *biased(double *array, int component) {
+  return array + (component * PLANES * PLANE - FIRST * (1 + NI + PLANE));
 }
 
 struct Arrays {
@@ -34,16 +52,25 @@ struct Arrays {
 template <class Call> void print_call(const char *name, int sides, char op, int points, Call call) {
   double *lu = noise(13, 3 * points), sum = 0;
   call(lu);
+#ifdef ON_DEVICE
+  if (hipStreamSynchronize(nullptr)) std::abort();
+#endif
   for (int n = 0; n < 3 * points; n++) sum += random_value(7, 14, n) * lu[n];
   std::printf("%s %d %c %.17g\n", name, sides, op, sum);
 }
 
 void call_curvilinear(const Arrays &a, int *onesided, int sides, char op) {
-#define REST(nk)                                                                                   \
-  a.u, a.mu, a.lambda, a.met, a.jac, lu, onesided, a.acof, a.bope, a.ghcof, a.acof_no_gp,          \
-      a.ghcof_no_gp, a.sx, a.sy, nk, op
-  print_call("curvilinear", sides, op, Arrays::ALL,
-             [&](double *lu) { curvilinear4sg_ci(IJK, REST(NK)); });
+#define TAIL(nk)                                                                                   \
+  a.jac, lu, onesided, a.acof, a.bope, a.ghcof, a.acof_no_gp, a.ghcof_no_gp, a.sx, a.sy, nk, op
+#define REST(nk) a.u, a.mu, a.lambda, a.met, TAIL(nk)
+  print_call("curvilinear", sides, op, Arrays::ALL, [&](double *lu) {
+#ifdef GPU_BRANCH
+    curvilinear4sg_ci(IJK, biased(a.u, -1), biased(a.u, 0), biased(a.u, 1), biased(a.u, 2), a.mu,
+                      a.lambda, biased(a.met, -1), TAIL(NK));
+#else
+    curvilinear4sg_ci(IJK, REST(NK));
+#endif
+  });
   print_call("top-window", sides, op, PLANE,
              [&](double *lu) { curvilinear4sgwind(IJ, 0, 8, 1, 1, REST(8)); });
   print_call("bottom-window", sides, op, PLANE,
@@ -53,25 +80,49 @@ void call_curvilinear(const Arrays &a, int *onesided, int sides, char op) {
 }
 
 void call_cartesian(const Arrays &a, int *onesided, int sides, char op) {
-#define START IJK, NK, onesided, a.acof, a.bope, a.ghcof, lu, a.u, a.mu, a.lambda, 0.7,
+#define HEAD IJK, NK, onesided, a.acof, a.bope, a.ghcof, lu
+#define START HEAD, a.u, a.mu, a.lambda, 0.7,
+  auto call_stretched = [&](const char *name, double *sz) {
+    print_call(name, sides, op, Arrays::ALL, [&](double *lu) {
+#ifdef GPU_BRANCH
+      rhs4th3fortsgstr_ci(HEAD, biased(a.u, 0), biased(a.u, 1), biased(a.u, 2), biased(a.mu, 0),
+                          biased(a.lambda, 0), 0.7, a.sx, a.sy, sz, op);
+#else
+      rhs4th3fortsgstr_ci(START a.sx, a.sy, sz, op);
+#endif
+    });
+  };
   double *sz = noise(7, PLANES);
   for (int k = 1; k <= NK; k++)
     if ((onesided[4] && k <= 8) || (onesided[5] && k > NK - 8)) sz[k - FIRST] = 1;
   print_call("cartesian", sides, op, Arrays::ALL, [&](double *lu) { rhs4th3fort_ci(START op); });
-  print_call("stretched", sides, op, Arrays::ALL,
-             [&](double *lu) { rhs4th3fortsgstr_ci(START a.sx, a.sy, sz, op); });
+  call_stretched("stretched", sz);
   if (sides == 0) return;
   int k = onesided[4] ? 1 : NK, first = k == 1 ? 0 : NK - 7;
-  print_call("cartesian-window", sides, op, PLANE,
-             [&](double *lu) { rhs4th3wind(START a.sx, a.sy, sz, op, first, first + 8, k, k); });
-  print_call("foreign-stretched-closure", sides, op, Arrays::ALL,
-             [&](double *lu) { rhs4th3fortsgstr_ci(START a.sx, a.sy, a.sz, op); });
+  for (double *stretch : {sz, a.sz})
+    print_call("cartesian-window", sides, op, PLANE, [&](double *lu) {
+      rhs4th3wind(START a.sx, a.sy, stretch, op, first, first + 8, k, k);
+    });
+  call_stretched("stretched-closure", a.sz);
+  sz[NK - FIRST] = 0.6;
+  call_stretched("stretched-bottom", sz);
+}
+
+// Gives the tables, where they are, the zeros of SW4's own.
+void make_sparse(const Arrays &a) {
+  for (int n = 0; n < 384; n++) {
+    int k = n % 6, q = n / 6 % 8, m = n / 48;
+    if (!holds(sparse_block(m).k, k) || !holds(sparse_block(m).q, q))
+      a.acof[n] = a.acof_no_gp[n] = 0;
+    if (!holds(sparse_slope(k), q)) a.bope[n % 48] = 0;
+  }
 }
 
 struct DampedGrid {
   const char *name;
   int row, rows, planes; // stored
   double coefficient;
+  int layer = 1000; // points from each end that have a strength
 };
 
 void call_damping(DampedGrid grid) {
@@ -82,19 +133,26 @@ void call_damping(DampedGrid grid) {
   const int points[] = {grid.row, grid.rows, grid.planes};
   for (int d = 0; d < 3; d++) {
     strength[d] = noise(4 + d, points[d]);
+    for (int n = grid.layer; n < points[d] - grid.layer; n++) strength[d][n] = 0;
     stretch[d] = noise(7 + d, points[d]);
     taper[d] = noise(10 + d, points[d]);
   }
 #define FIELDS_OF(up)                                                                              \
   FIRST, grid.row - 2, 3, grid.rows + 2, 0, grid.planes - 1, up, u, previous, density
-  print_call(grid.name, 0, 'c', all, [&](double *up) {
-    EW().addsgd4c_ci(FIELDS_OF(up), strength[0], strength[1], stretch[0], stretch[1], jac, taper[0],
-                     taper[1], grid.coefficient);
-  });
-  print_call(grid.name, 0, 'f', all, [&](double *up) {
-    EW().addsgd4_ci(FIELDS_OF(up), strength[0], strength[1], strength[2], stretch[0], stretch[1],
-                    stretch[2], taper[0], taper[1], taper[2], grid.coefficient);
-  });
+  EW solver;
+  for (int order : {4, 6}) {
+    if (grid.rows <= order) continue;
+    auto curvilinear = order == 4 ? &EW::addsgd4c_ci : &EW::addsgd6c_ci;
+    auto cartesian = order == 4 ? &EW::addsgd4_ci : &EW::addsgd6_ci;
+    print_call(grid.name, order, 'c', all, [&](double *up) {
+      (solver.*curvilinear)(FIELDS_OF(up), strength[0], strength[1], stretch[0], stretch[1], jac,
+                            taper[0], taper[1], grid.coefficient);
+    });
+    print_call(grid.name, order, 'f', all, [&](double *up) {
+      (solver.*cartesian)(FIELDS_OF(up), strength[0], strength[1], strength[2], stretch[0],
+                          stretch[1], stretch[2], taper[0], taper[1], taper[2], grid.coefficient);
+    });
+  }
 }
 
 // `x` is omega dt. Each routine has a letter: the displacement's are small, the memory's capital.
@@ -105,7 +163,8 @@ void call_updates(const char *name, int row, int rows, int planes, double x) {
 #define BOX FIRST, row - 2, 3, rows + 2, 0, planes - 1
   print_call(name, 0, 'p', all, [&](double *to) { predfort_ci(BOX, to, a, b, c, d, density, dt); });
   print_call(name, 0, 'c', all, [&](double *to) { corrfort_ci(BOX, to, a, b, density, dt); });
-  print_call(name, 0, 'a', all, [&](double *to) { dpdmtfort_ci(BOX, a, b, c, to, dt); });
+  print_call(name, 0, 'a', all,
+             [&](double *to) { dpdmtfort_ci(BOX, a, b, c, to, dt ON_GPU_BRANCH(, 0)); });
   print_call(name, 0, 'P', all,
              [&](double *to) { memvar_pred_fort_ci(BOX, to, a, b, x / dt, dt, 0); });
   print_call(name, 0, 'C', all,
@@ -130,10 +189,12 @@ extern "C" void *aligned_alloc(size_t alignment, size_t size) noexcept {
   return memory_is_out || posix_memalign(&memory, alignment, size) != 0 ? nullptr : memory;
 }
 
-int main(int argc, char **) {
+int main(int argc, char **argv) {
   Arrays arrays;
-  memory_is_out = argc > 1;
+  memory_is_out = argc > 1 && argv[1] == std::string_view("without memory");
+#ifdef _OPENMP
 #pragma omp parallel for
+#endif
   for (int n = 0; n < NI; n++) arrays.sx[n] += 0; // SW4 has such loops as it sets up
   for (int sides = 0; sides < 4; sides++)
     for (char op : {'=', '+', '-'}) {
@@ -141,10 +202,17 @@ int main(int argc, char **) {
       call_curvilinear(arrays, onesided, sides, op);
       call_cartesian(arrays, onesided, sides, op);
     }
+  make_sparse(arrays);
+  int both_sides[6] = {0, 0, 0, 0, 1, 1};
+  call_curvilinear(arrays, both_sides, 3, '-');
+  call_cartesian(arrays, both_sides, 3, '-');
   for (DampedGrid grid : {DampedGrid{"damping", NI, NJ, PLANES, 0.02},
                           DampedGrid{"damping-of-one-vector", 12, 5, 5, 0.3},
                           DampedGrid{"damping-in-bands", 607, 15, 7, 0.02},
-                          DampedGrid{"narrow-damping", 5, NJ, PLANES, 0.02},
+                          DampedGrid{"damping-in-layers", 71, 17, 15, 0.02, 4},
+                          DampedGrid{"damping-in-deep-layers", 47, 29, 25, 0.02, 9},
+                          DampedGrid{"damping-without-strength", 21, 9, 9, 0.02, 0},
+                          DampedGrid{"narrow-damping", 7, NJ, PLANES, 0.02},
                           DampedGrid{"foreign-zero-damping", NI, NJ, PLANES, 0}})
     call_damping(grid);
   for (int points : {16, 17, 22, 23})

@@ -1,6 +1,9 @@
 #include "library/sw4/call.h"
 #include "base/launched.h"
+#include "library/sw4/branch.h"
+#include "library/sw4/failing.h"
 #include "library/sw4/host_program.h"
+#include "library/sw4/kept_space.h"
 #include <math.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -15,6 +18,8 @@ static const char *const routine_names[ROUTINES] = {
     [CARTESIAN_WINDOW_ROUTINE] = "rhs4th3wind",
     [CURVILINEAR_DAMPING_ROUTINE] = "addsgd4c_ci",
     [CARTESIAN_DAMPING_ROUTINE] = "addsgd4_ci",
+    [CURVILINEAR_DAMPING_6_ROUTINE] = "addsgd6c_ci",
+    [CARTESIAN_DAMPING_6_ROUTINE] = "addsgd6_ci",
     [PREDICTOR_ROUTINE] = "predfort_ci",
     [CORRECTOR_ROUTINE] = "corrfort_ci",
     [ACCELERATION_ROUTINE] = "dpdmtfort_ci",
@@ -31,11 +36,6 @@ typedef struct {
 static bool is_checking;
 static Tally tallies[ROUTINES];
 static pthread_mutex_t tally_lock = PTHREAD_MUTEX_INITIALIZER;
-
-static void stop_run(const char *place, sw4ck_status status) {
-  fprintf(stderr, "sw4ck: %s: %s\n", place, sw4ck_status_text(status));
-  exit(EXIT_FAILURE);
-}
 
 // This runs after the program's own handlers, so its files are closed when the exit code changes.
 __attribute__((destructor)) static void finish_checking(void) {
@@ -68,38 +68,30 @@ bool sw4ck_is_checking(void) { return is_checking; }
 
 double sw4ck_largest(const double *values, size_t count) {
   double largest = 0;
+  values = sw4ck_view(FIRST_VIEW, values, count);
   for (size_t n = 0; n < count; n++) largest = larger(fabs(values[n]), largest);
   return largest;
 }
 
-double *sw4ck_kept_space(KeptSpace space, size_t bytes) {
-  enum { LINE = 64 };
-  static thread_local double *memory[KEPT_SPACES];
-  static thread_local size_t room[KEPT_SPACES];
-  if (bytes > room[space]) {
-    free(memory[space]);
-    room[space] = (bytes + LINE - 1) / LINE * LINE;
-    memory[space] = aligned_alloc(LINE, room[space]);
-    if (!memory[space]) stop_run("the adapter for SW4", SW4CK_OUT_OF_MEMORY);
-  }
-  return memory[space];
-}
-
-void sw4ck_stop_run(const Call *call, sw4ck_status status) {
-  stop_run(routine_names[call->routine], status);
+void sw4ck_require(const Call *call, sw4ck_status status) {
+  if (status != SW4CK_OK) sw4ck_stop_run(routine_names[call->routine], status);
 }
 
 bool sw4ck_begin_call(Call *call) {
   sw4ck_note_call();
   size_t bytes = call->values * sizeof(double);
-  call->own_result = call->is_ours && is_checking
-                         ? memcpy(sw4ck_kept_space(COPY_OF_RESULT, bytes), call->result, bytes)
-                         : call->result;
+  call->own_result = call->result;
+  if (call->is_ours && is_checking) {
+    call->own_result = sw4ck_kept_space(COPY_OF_RESULT, bytes);
+    sw4ck_require_device(sw4ck_copy(call->own_result, call->result, bytes));
+  }
   return is_checking || !call->is_ours;
 }
 
 static double largest_difference(const double *ours, const double *theirs, size_t count) {
   double difference = 0;
+  ours = sw4ck_view(FIRST_VIEW, ours, count);
+  theirs = sw4ck_view(SECOND_VIEW, theirs, count);
   for (size_t n = 0; n < count; n++) {
     if (isnan(ours[n]) != isnan(theirs[n])) return INFINITY;
     difference = fmax(difference, fabs(ours[n] - theirs[n]));
@@ -108,6 +100,7 @@ static double largest_difference(const double *ours, const double *theirs, size_
 }
 
 void sw4ck_end_call(const Call *call) {
+  if (call->is_ours && call->waits) sw4ck_require_device(sw4ck_await_queue());
   if (!is_checking) return;
   // A result may be a small difference of large terms, and the kernels take denormals for zero.
   constexpr double TOLERANCE = 1e-12;

@@ -12,6 +12,8 @@ typedef enum {
   CARTESIAN_WINDOW_ROUTINE,
   CURVILINEAR_DAMPING_ROUTINE,
   CARTESIAN_DAMPING_ROUTINE,
+  CURVILINEAR_DAMPING_6_ROUTINE,
+  CARTESIAN_DAMPING_6_ROUTINE,
   PREDICTOR_ROUTINE,
   CORRECTOR_ROUTINE,
   ACCELERATION_ROUTINE,
@@ -24,6 +26,7 @@ typedef enum {
 typedef struct {
   Routine routine;
   bool is_ours;       // whether the kernels can do just what SW4's routine would
+  bool waits;         // on a GPU, SW4's routine has finished its work when it returns
   double *result;     // the array that the routine writes
   size_t values;      // in that array
   double *own_result; // where SW4's routine is to write, if it is to run
@@ -33,15 +36,12 @@ typedef struct {
 // Whether SW4CK_CHECK asks for SW4's own routine beside every call.
 bool sw4ck_is_checking(void);
 
-// The largest size among them.
+// The largest size among these values of SW4's.
 double sw4ck_largest(const double *values, size_t count);
 
 // Comes before the kernels' work. Gives whether SW4's routine must run after that.
 bool sw4ck_begin_call(Call *call);
 void sw4ck_end_call(const Call *call);
 
-void sw4ck_stop_run(const Call *call, sw4ck_status status);
-
-// Memory that the calling thread keeps from call to call, and that grows when it must.
-typedef enum { KERNEL_SPACE, ONES, COPY_OF_RESULT, KEPT_SPACES } KeptSpace;
-double *sw4ck_kept_space(KeptSpace space, size_t bytes);
+// Stops the run unless the status is SW4CK_OK.
+void sw4ck_require(const Call *call, sw4ck_status status);

@@ -1,8 +1,7 @@
 #include "library/sw4/host_program.h"
 #include "base/launched.h"
-#include "kernels/cpu/widths.h"
+#include "library/sw4/branch.h"
 #include "library/sw4/wrapping.h"
-#include <omp.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -20,27 +19,7 @@ __asm__(".pushsection .gnu.warning.__gnu_lto_slim\n"
         "without it, or add -ffat-lto-objects\"\n"
         ".popsection");
 
-static atomic_bool uses_openmp, was_called;
-
-static void note_openmp(void) {
-  if (!atomic_load_explicit(&uses_openmp, memory_order_relaxed)) uses_openmp = true;
-}
-
-// SW4 runs parallel loops on every rank as it sets up. gcc's make the first of these calls, and
-// those of LLVM's compilers the second.
-// NOLINTBEGIN(bugprone-reserved-identifier)
-int __real_omp_get_thread_num(void);
-SW4CK_API int __wrap_omp_get_thread_num(void) {
-  note_openmp();
-  return __real_omp_get_thread_num();
-}
-
-__attribute__((weak)) void __real___kmpc_for_static_fini(void *place, int thread);
-SW4CK_API void __wrap___kmpc_for_static_fini(void *place, int thread) {
-  note_openmp();
-  __real___kmpc_for_static_fini(place, thread);
-}
-// NOLINTEND(bugprone-reserved-identifier)
+static atomic_bool was_called;
 
 static void report_no_calls(void) {
   if (!was_called && as_launched().rank == 0)
@@ -48,7 +27,7 @@ static void report_no_calls(void) {
           stderr);
 }
 
-// The GPU branch shares the symbols of the windows, whose arrays are then on the GPU.
+// The two branches share the symbols of the windows, but not where their arrays are.
 __attribute__((constructor)) void sw4ck_check_host_program(void) {
   bool has_operators = own_curvilinear && own_cartesian && own_stretched;
   bool has_windows = own_curvilinear_window && own_cartesian_window;
@@ -57,21 +36,17 @@ __attribute__((constructor)) void sw4ck_check_host_program(void) {
     return;
   }
   fprintf(stderr,
-          "sw4ck: this program lacks the operators that the adapter replaces, so it is %s. The "
-          "adapter is for SW4's master branch, from version 3.0, in double precision; link this "
-          "program without the flags of sw4ck-sw4\n",
-          has_windows ? "SW4's GPU branch, or a version with other arguments"
-                      : "another version of SW4, or in single precision");
+          "sw4ck: this program lacks the operators that the adapter replaces, so it is %s, or "
+          "another version with other arguments. The adapter is for SW4's %s, from version 3.0, in "
+          "double precision; link this program without the flags of %s\n",
+          has_windows ? sw4ck_branch.other_branch : "SW4 in single precision", sw4ck_branch.name,
+          sw4ck_branch.package);
   exit(EXIT_FAILURE);
 }
 
-// Without OpenMP, SW4 is run with a rank on every core, so more threads would only crowd them.
 static void start(void) {
   was_called = true;
-  if (!uses_openmp) omp_set_num_threads(1);
-  if (as_launched().rank == 0)
-    fprintf(stderr, "sw4ck: the adapter is active, with %s kernels and %d thread(s) a rank\n",
-            sw4ck_cpu_loops()->instructions, omp_get_max_threads());
+  sw4ck_start_branch(as_launched().rank == 0);
 }
 
 void sw4ck_note_call(void) {

@@ -6,6 +6,7 @@
 // EMULATED_LAUNCHES the number of launches after which the device fails. EMULATED_SM is the
 // generation of its tensor copies, and with EMULATED_REFUSES_MAPS its driver takes no tensor map.
 // EMULATED_SPILLING names a kernel that is said to use scratch.
+// EMULATED_TRACE prints each wait for a stream and each allocation.
 // With EMULATED_HARDWARE it passes for a real device, so that tests reach the code that ranks
 // times.
 #pragma once
@@ -58,6 +59,8 @@ hipError_t hipMalloc(void **memory, size_t bytes);
 hipError_t hipFree(void *memory);
 hipError_t hipMemGetInfo(size_t *free, size_t *total);
 hipError_t hipMemcpyAsync(void *to, const void *from, size_t bytes, int kind, hipStream_t);
+hipError_t hipMemsetAsync(void *to, int value, size_t bytes, hipStream_t);
+hipError_t hipStreamSynchronize(hipStream_t);
 hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned);
 hipError_t hipDeviceGetPCIBusId(char *id, int size, int index);
 hipError_t hipEventRecord(hipEvent_t event, hipStream_t);
@@ -78,7 +81,6 @@ inline hipError_t hipHostMalloc(void **memory, size_t bytes, int) {
 }
 inline hipError_t hipHostFree(void *memory) { return hipFree(memory); }
 inline hipError_t hipStreamCreateWithFlags(hipStream_t *, int) { return hipSuccess; }
-inline hipError_t hipStreamSynchronize(hipStream_t) { return hipSuccess; }
 inline hipError_t hipEventSynchronize(hipEvent_t) { return hipSuccess; }
 inline hipError_t hipEventElapsedTime(float *ms, hipEvent_t from, hipEvent_t to) {
   return give(ms, (float)(*to - *from));
