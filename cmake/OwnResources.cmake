@@ -15,7 +15,7 @@ else()
   file(CONFIGURE OUTPUT ${records} CONTENT "")
 endif()
 file(CONFIGURE OUTPUT embedded_resources.c CONTENT [[
-// ccache:disable, since it would not see the embedded file change.
+// The word __TIME__ makes ccache preprocess this file, and so see that the embedded one has changed.
 const char embedded_resources[] = {
 #embed "own_resources.json" suffix(,)
   '\n', 0};

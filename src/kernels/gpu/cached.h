@@ -69,10 +69,7 @@ template <class T> struct Cached : Block {
     bool has_centred_targets = ZONE == CENTRED_ZONE || segment.sources > CLOSURE_REACH;
     if (goes_on && !T::HAS_METRIC) sz = *sz_of(n + 1);
     pin_register(own.at, rim.at);
-    if (ZONE != CENTRED_ZONE) { // beside a closure's sums there are no registers to spare
-      pin_index(own.at);
-      pin_index(rim.at);
-    }
+    if (ZONE != CENTRED_ZONE) pin_index(own.at, rim.at); // a closure leaves no registers to spare
     if (PHASE == TARGET && terms.on_rim) exchange.set_flux(terms.rim_cell, rim_flux<ZONE>(n));
     schedule_barrier();
     if (follows_target<PHASE>(n))

@@ -22,7 +22,10 @@ DEVICE void prefetch(const double *address) {
 }
 
 // Hides where an index came from, so that nvcc keeps no multiples of it in registers round a loop.
-DEVICE void pin_index(unsigned &index) { ON_NVIDIA(asm volatile("" : "+r"(index)), (void)index); }
+template <class... More> DEVICE void pin_index(unsigned &index, More &...more) {
+  ON_NVIDIA(asm volatile("" : "+r"(index)), (void)index);
+  (pin_index(more), ...);
+}
 
 // L2 does the addition, so that the thread does not wait for the old value.
 DEVICE void add_in_cache(double *to, double change) {

@@ -115,6 +115,8 @@ template <class T> struct Staged : Block {
     Exchange<T> &exchange = shared.exchanges[n & 1];
     bool goes_on = PHASE != TRAILING || n + 1 < segment.sources;
     bool has_centred_targets = ZONE == CENTRED_ZONE || segment.sources > CLOSURE_REACH;
+    if (ZONE != CENTRED_ZONE) // beside a closure's sums there are no registers to spare
+      pin_index(own.at, rim.at, copied[0], copied[COPIES - 1]);
     if (goes_on) request<ZONE, PHASE>(n + 1);
     if (PHASE == TARGET && terms.on_rim) exchange.set_flux(terms.rim_cell, rim_flux<ZONE>(n));
     if (follows_target<PHASE>(n))

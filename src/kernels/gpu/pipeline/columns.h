@@ -20,16 +20,29 @@ template <class T> struct Columns : Cursor<T> {
   using Cursor<T>::a, Cursor<T>::stages, Cursor<T>::job, Cursor<T>::n;
 
   Terms<T> terms;
-  Place place;
   Line along_i, along_j;
   double sx, sy;
-  unsigned at;               // the column's index on plane 0
   bool writes;               // whether it is on the grid
   ClosureSums closure;       // whose planes count from the boundary
   Vec column[CLOSURE_REACH]; // u on the planes that it reads, in the same order
   Vec down[5];               // u round the source
 
-  DEVICE unsigned index_on(int k) const { return at + k * (unsigned)a.op.plane; }
+  // Worked out at each use, since beside a dense closure there is no register to keep it in.
+  static DEVICE Place place() {
+    unsigned thread = thread_index_anew();
+    return {(int)(thread % T::WIDTH), (int)(thread / T::WIDTH)};
+  }
+
+  DEVICE void find_cells() {
+    Place p = terms.map_thread(thread_index_anew(), {});
+    along_i = this->line_at(p, false);
+    along_j = this->line_at(p, true);
+  }
+
+  DEVICE unsigned index_on(int k) const {
+    Place p = place();
+    return job.i + job.j * a.op.row + k * (unsigned)a.op.plane + (p.x + p.y * a.op.row);
+  }
 
   DEVICE double j_or_sz_on(int k) const {
     return T::HAS_METRIC ? a.op.jacobian[index_on(k)] : a.op.sz[k];
@@ -76,11 +89,13 @@ template <class T> struct Columns : Cursor<T> {
     constexpr Phase CENTRED_PHASE = !IS_CLOSED ? KIND.phase : KIND.side == TOP ? LEADING : TRAILING;
     constexpr bool MAY_COMPLETE = KIND.scatters && CENTRED_PHASE != LEADING &&
                                   (KIND.zone == CENTRED_ZONE || KIND.side == BOTTOM);
+    if (T::SKEWED && !T::SPARSE) find_cells(); // for want of registers, as in place()
     Exchange<T> &exchange = this->exchange();
     int target = n - REACH;
     bool completes =
         MAY_COMPLETE && writes && target >= (job.has_top() ? CLOSURE_PLANES : job.first);
-    double j_or_sz = completes ? j_or_sz_on(target) : 1;
+    // Beside a closure there are registers for this only after the exchange.
+    double j_or_sz = completes && KIND.zone == CENTRED_ZONE ? j_or_sz_on(target) : 1;
 
     this->await_medium();
     if (KIND.scatters && !IS_CLOSED && KIND.phase != TRAILING &&
@@ -104,11 +119,12 @@ template <class T> struct Columns : Cursor<T> {
     mbarrier_arrive_as_warp(&stages.exchanged);
 
     // The vertical work needs nothing of other warps, so it fills the wait for them.
+    if (completes && KIND.zone != CENTRED_ZONE) j_or_sz = j_or_sz_on(target);
     Vec fr = vertical_flux(terms.own, dp, dq);
     if (KIND.scatters) terms.template scatter_centred<CENTRED_PHASE>(fr, down);
+    if constexpr (KIND.zone != CENTRED_ZONE) feed_closure<KIND>(fr);
     if (completes) write(target, terms.sums[0], j_or_sz);
     if (KIND.scatters) terms.template shift_sums<CENTRED_ZONE>();
-    if constexpr (KIND.zone != CENTRED_ZONE) feed_closure<KIND>(fr);
     this->advance();
     mbarrier_wait(&stages.exchanged, this->parity);
     if (IS_TARGET)
@@ -189,10 +205,10 @@ template <class T> struct Columns : Cursor<T> {
   }
 
   DEVICE void march_job() {
-    sx = this->sx_at(place);
-    sy = this->sy_at(place);
-    writes = job.i + place.x < a.op.nx && job.j + place.y < a.op.ny;
-    at = job.i + place.x + (job.j + place.y) * a.op.row;
+    Place p = place();
+    sx = this->sx_at(p);
+    sy = this->sy_at(p);
+    writes = job.i + p.x < a.op.nx && job.j + p.y < a.op.ny;
     int centred_end = job.has_bottom() ? job.end - CLOSURE_REACH : job.end;
     if (job.has_top()) {
       march_top();
@@ -214,9 +230,7 @@ template <class T> struct Columns : Cursor<T> {
   }
 
   DEVICE void march() {
-    place = terms.map_thread(threadIdx.x, {});
-    along_i = this->line_at(place, false);
-    along_j = this->line_at(place, true);
+    find_cells();
     this->advance();
     mbarrier_arrive_as_warp(&stages.exchanged);
     mbarrier_wait(&stages.exchanged, this->parity); // for the first source's stiffnesses

@@ -38,6 +38,13 @@ int pipeline_generation();
 // A number that all threads of a warp share, in the form that lets the compiler know so.
 DEVICE int warp_uniform(int value) { return ON_NVIDIA(__shfl_sync(~0u, value, 0), value); }
 
+// threadIdx.x, in a form that nvcc cannot tell is the same as before.
+DEVICE unsigned thread_index_anew() {
+  unsigned thread = threadIdx.x;
+  ON_NVIDIA(asm volatile("mov.u32 %0, %%tid.x;" : "=r"(thread)), );
+  return thread;
+}
+
 // The same memory. Its address is in a special register, which is slow, and which nvcc would read
 // again on every plane.
 DEVICE void *with_address_held(void *shared) {
