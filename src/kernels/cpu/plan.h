@@ -22,6 +22,13 @@ static void orient_closure(OrientedClosure *oriented, const Closure *closure, in
   scale_closure(&oriented->tables);
 }
 
+static void add_step_stream(Tile *t, int stream, int components, const double *field) {
+  if (!field) return;
+  for (int c = 0; c < components; c++)
+    t->streams[stream + c] = (double *)field + c * t->op.component - (ptrdiff_t)REACH * t->op.row;
+  if (field != t->op.lu && !(stream == STEP_X && t->steps_from_u)) t->unfetched |= 1U << stream;
+}
+
 static Tile tile_over(const Operands *op) {
   Tile t = {.op = *op, .epilogue = epilogue_of(op, op->geometry, 1 / SUM_UNIT)};
   ptrdiff_t rows = (ptrdiff_t)REACH * op->row;
@@ -29,7 +36,10 @@ static Tile tile_over(const Operands *op) {
     t.streams[U + c] = (double *)op->u + c * op->component + rows;
     t.streams[LU + c] = op->lu + c * op->component - rows;
   }
-
+  t.steps_from_u = op->step.x == op->u;
+  add_step_stream(&t, STEP_X, 3, op->step.x);
+  add_step_stream(&t, STEP_Y, 3, op->step.y);
+  add_step_stream(&t, DENSITY, 1, op->step.density);
   t.streams[MU] = (double *)op->mu;
   t.streams[LAMBDA] = (double *)op->lambda;
   if (op->geometry == CARTESIAN) {

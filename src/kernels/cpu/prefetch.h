@@ -84,3 +84,10 @@ POINTWISE void prefetch_streams(const Tile *t, Geometry geometry, int first, int
   else
     prefetch_each(t, geometry, first, end, prefetch, false);
 }
+
+POINTWISE void prefetch_step_inputs(const Tile *t, Prefetch prefetch) {
+  if (!t->unfetched) return;
+  if (t->unfetched >> STEP_X & 1) prefetch_streams(t, CURVILINEAR, STEP_X, DENSITY, prefetch);
+  if (t->unfetched >> DENSITY & 1) prefetch_streams(t, CURVILINEAR, DENSITY, STEP_Y, prefetch);
+  if (t->unfetched >> STEP_Y & 1) prefetch_streams(t, CURVILINEAR, STEP_Y, STREAMS, prefetch);
+}

@@ -31,6 +31,7 @@ POINTWISE void visit_row(const Tile *t, const Plane *plane, const Cursor *row,
   const int width = t->width;
   bool gathers = row_kind != BEYOND && row_kind != RIM;
   prefetch_streams(t, geometry, U, COMPONENTS, prefetch_for(ahead, -LANES));
+  prefetch_step_inputs(t, prefetch_for(ahead, -LANES));
   Cursor p = on_grid(*row, geometry);
   if (gathers) publish_halo(t, plane, p, row_kind, -REACH, 0);
   int x = 0;
@@ -41,6 +42,7 @@ POINTWISE void visit_row(const Tile *t, const Plane *plane, const Cursor *row,
   }
   end_of_part();
   prefetch_streams(t, geometry, U, COMPONENTS, prefetch_for(ahead, x));
+  prefetch_step_inputs(t, prefetch_for(ahead, x));
   if (gathers) publish_halo(t, plane, on_grid(*row, geometry), row_kind, x, width + REACH);
   stage(t, *row, -REACH, 0);
   stage(t, *row, x, width + REACH);

@@ -65,13 +65,17 @@ typedef struct {
 } Plane;
 enum { ALL_CENTRED = 31 };
 
+enum { STEP_X = COMPONENTS, DENSITY = STEP_X + 3, STEP_Y, STREAMS = STEP_Y + 3 };
+
 typedef struct {
   Epilogue epilogue;
   real sz, over_sz;          // of the plane being visited, on a Cartesian grid
   real sy, share_weights[5]; // of the slab being visited, and of its shares along j
   // Each is to the row that a visit to row 0 needs: u comes in two rows ahead, and J and lu are
   // used two rows behind. Volatile, since loading them again is cheaper than spilling them.
-  double *volatile streams[COMPONENTS];
+  double *volatile streams[STREAMS];
+  bool steps_from_u;
+  unsigned unfetched; // a bit for each of STEP_X, DENSITY and STEP_Y that no other stream brings
   Operands op;
   double *work;
   int i, j, width, height;
@@ -122,7 +126,9 @@ POINTWISE real read_stream(const Tile *t, int stream, ptrdiff_t at) {
   return load(t->streams[stream] + at);
 }
 
-POINTWISE Vec incoming_u(const Tile *t, Cursor p) {
-  return vec(read_stream(t, U, p.incoming), read_stream(t, U + 1, p.incoming),
-             read_stream(t, U + 2, p.incoming));
+POINTWISE Vec read_streams(const Tile *t, int first, ptrdiff_t at) {
+  return vec(read_stream(t, first, at), read_stream(t, first + 1, at),
+             read_stream(t, first + 2, at));
 }
+
+POINTWISE Vec incoming_u(const Tile *t, Cursor p) { return read_streams(t, U, p.incoming); }

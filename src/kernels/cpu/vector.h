@@ -86,23 +86,26 @@ POINTWISE void gather_p(Cursor p, ptrdiff_t x) {
   write_lines(row + ROW_SUMS, vec_mad(load(lines + STRETCH_X), terms, read_lines(row + ROW_SUMS)));
 }
 
-// A step's y is mostly lu, and so is prefetched with the streams. Its x is not.
+// A step's x is often u, which the work space has.
 POINTWISE Vec step_vector(const Tile *t, Cursor p, Vec l_u) {
-  ptrdiff_t at = p.at - (ptrdiff_t)REACH * t->op.row;
-  UNROLL
-  for (int c = 0; c < 3; c++) __builtin_prefetch(t->op.step.x + (at + c * t->op.component + LEAD));
-  return stepped(&t->op.step, load_step_inputs(&t->op, at), l_u);
+  const Step *step = &t->op.step;
+  StepInputs in = {t->steps_from_u ? read_lines(p.rows[0]) : read_streams(t, STEP_X, p.at),
+                   step->y ? read_streams(t, STEP_Y, p.at) : vec_zero(),
+                   step->density ? read_stream(t, DENSITY, p.at) : splat(1.0)};
+  return stepped(step, in, l_u);
 }
 
 POINTWISE void write_vector(const Tile *t, Cursor p, Vec sum, int count) {
   real j_or_sz = p.geometry == CARTESIAN ? t->sz : read_stream(t, JACOBIAN, p.at);
   Vec change = change_of_lu(t->epilogue, p.geometry, j_or_sz, sum);
   double *x = t->streams[LU] + p.at, *y = t->streams[LU + 1] + p.at, *z = t->streams[LU + 2] + p.at;
+  if (t->op.step.x) change = step_vector(t, p, change);
   if (__builtin_expect(count >= LANES && t->op.update != SW4CK_ASSIGN, true))
     update_lu(SW4CK_ADD, IN_TURN, x, y, z, change, LANES);
+  else if (count >= LANES)
+    update_lu(SW4CK_ASSIGN, IN_TURN, x, y, z, change, LANES);
   else
-    update_lu(t->op.update, IN_TURN, x, y, z, t->op.step.x ? step_vector(t, p, change) : change,
-              count);
+    update_lu(t->op.update, IN_TURN, x, y, z, change, count);
 }
 
 POINTWISE Vec with_share(const Tile *t, Cursor p, int offset, Vec share) {
@@ -116,17 +119,16 @@ POINTWISE Vec scatter_along_j(const Tile *t, Cursor p, Stiffness c, Vec flux, Ve
                               int count) {
   Vec u[5];
   load_along_j(u, t, p);
-  Vec incoming = u[SLABS];
   swap_line(u);
   Vec across = stiffness_mad(c, swap_xy(middle), flux);
   Vec behind = stiffness_mad(c, one_sided_difference(-1, u), signed_by(-1, flux));
   Vec ahead = stiffness_mad(c, one_sided_difference(1, u), signed_by(1, flux));
-  write_lines(p.rows[0], incoming);
   write_lines(p.rows[REACH - 1] + ROW_SUMS, with_share(t, p, -1, near_share(-1, behind, across)));
   write_lines(p.rows[REACH + 1] + ROW_SUMS, with_share(t, p, 1, near_share(1, ahead, across)));
   Vec own = with_share(t, p, 0, vec_add(behind, ahead)), complete = with_share(t, p, -2, behind);
   write_lines(p.rows[0] + ROW_SUMS, vec_scale(t->share_weights[REACH + 2], swap_xy(ahead)));
   if (t->completes_row) write_vector(t, p, complete, count);
+  write_lines(p.rows[0], incoming_u(t, p));
   return own;
 }
 
@@ -171,6 +173,7 @@ POINTWISE void visit_vector(const Tile *t, const Plane *plane, Cursor p, Prefetc
   else
     own = scatter_along_j(t, p, cq, fq, q.middle, count);
   prefetch_streams(t, p.geometry, JACOBIAN, COMPONENTS, prefetch);
+  prefetch_step_inputs(t, prefetch);
   if (row_kind == RIM) return;
   end_of_part();
 
