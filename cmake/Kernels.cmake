@@ -45,14 +45,15 @@ foreach(source IN LISTS USER_SOURCES)
   list(APPEND GPU_KERNEL_SOURCES ${twin})
 endforeach()
 
-# The project's own lists of GPU kernels, for a `kind` of HIP, CUDA or EMULATED.
+# The project's own lists of GPU kernels, for a `kind` of HIP, CUDA or EMULATED. The pipeline comes
+# after the other fused kernels, so it runs only where a deck names it.
 function(list_gpu_kernels variable kind)
   if(kind STREQUAL EMULATED OR PIPELINE_ARCHITECTURES)
     set(lists " X(gpu_pipeline)")
   else()
     set(lists "")
   endif()
-  set(${variable} "${lists} X(gpu_fused) X(gpu_classic) X(gpu_window) X(gpu_step_loops)" PARENT_SCOPE)
+  set(${variable} " X(gpu_fused)${lists} X(gpu_classic) X(gpu_window) X(gpu_step_loops)" PARENT_SCOPE)
 endfunction()
 
 # Compiles a registry of the CPU's kernels in these widths and, if `with_gpu`, of the GPU's.

@@ -78,12 +78,21 @@ static bool rounds_as_the_first(const Trials *trials, const Kernel *kernel) {
   return trials->count == 0 || trials->items[0].kernel->marches_down == kernel->marches_down;
 }
 
+// A wave is slower with a kernel that cannot fuse its step.
+static Standing standing_in(const Run *run, const Kernel *kernel) {
+  Operands op = run->block.op;
+  Standing standing = sw4ck_standing(kernel, &op);
+  op.step.x = op.u;
+  bool lacks_step = run->settings->run_mode == WAVE && !sw4ck_stepping_twin(kernel, &op);
+  return on_worst_rank(standing == FIT && lacks_step ? LAST_RESORT : standing);
+}
+
 static bool list_candidates(const Run *run, Trials *trials) {
   const Kernel *kernel, *blocked = NULL;
   Standing best = LAST_RESORT;
   FOR_EACH_KERNEL(kernel) {
     if (!deck_allows(run->settings, kernel)) continue;
-    Standing standing = on_worst_rank(sw4ck_standing(kernel, &run->block.op));
+    Standing standing = standing_in(run, kernel);
     if (standing == BLOCKED && !blocked) blocked = kernel;
     if (standing > best) {
       best = standing;

@@ -53,7 +53,9 @@ static json_t *read_built(void) {
   for (int n = 0; n < findings.usages.count; n++) {
     const Usage *usage = findings.usages.items[n];
     const Kernel *kernel = own_kernel(usage->symbol);
-    if (is_listed(usage))
+    bool is_never_launched =
+        kernel && kernel->shape.reads >= READS_TENSOR && sm_number(usage->arch) < 90;
+    if (!is_never_launched && is_listed(usage))
       kept[count++] = kernel ? with_its_launch(*usage, kernel) : usage_as_json(usage);
   }
   qsort(kept, count, sizeof(json_t *), in_listing_order);

@@ -5,8 +5,9 @@ from mutants.gpu_faults import FAULTS, NUMBERS, SHAPES
 from running import BUILD, execute, report, write_deck
 
 
-def verdict(reads, fault, code):
-    sets = f"grid.nx=37 grid.ny=21 grid.nz=19 kernel.reads={reads}"
+def verdict(shape, fault, code):
+    reads, tile = SHAPES[shape]
+    sets = f"grid.nx=37 grid.ny=21 grid.nz=19 kernel.reads={reads} kernel.tile={tile}"
     sets += " run.layout=unpadded" if reads == "skewed" else ""
     ranks = 1
     if "inner tile" in fault:
@@ -16,9 +17,9 @@ def verdict(reads, fault, code):
     return got["verify"]["passed"]
 
 
-@pytest.mark.parametrize("reads", SHAPES)
-def test_without_a_fault_each_shape_passes(reads):
-    assert verdict(reads, "none", 0) is True
+@pytest.mark.parametrize("shape", SHAPES)
+def test_without_a_fault_each_shape_passes(shape):
+    assert verdict(shape, "none", 0) is True
 
 
 @pytest.mark.parametrize("fault", FAULTS)

@@ -45,11 +45,11 @@ def test_gpu_fields_are_the_same_to_the_bit_for_every_shape_and_split():
     # The pipeline marches down, and the other designs from both ends.
     down, from_both_ends = (
         report(write_deck(), sets=f"{grid} verify.points=sample {keys}", program=EMULATED)["norms"]
-        for keys in ("", "kernel.reads=staged")
+        for keys in ("kernel.tile=16x16 kernel.reads=tensor", "")
     )
     device_halo = "mpi.halo=device" if TAKES_ANY_POINTER else ""
     shapes = set(re.findall(rb"\0sw4ck_fused_(\d+x\d+)_([a-z]+)_b(\d)\0", EMULATED.read_bytes()))
-    assert len(shapes) >= 8 and b"skewed" in {reads for _, reads, _ in shapes}
+    assert len(shapes) >= 11 and b"skewed" in {reads for _, reads, _ in shapes}
     for number, (tile, reads, blocks) in enumerate(sorted(shapes)):
         ranks, split = [(2, "mpi.px=1"), (3, "mpi.px=3"), (6, f"mpi.px=3 {device_halo}")][
             number % 3
@@ -58,18 +58,19 @@ def test_gpu_fields_are_the_same_to_the_bit_for_every_shape_and_split():
         keys += f"kernel.min_blocks={blocks.decode()} kernel.tables=dense "
         keys += "run.layout=unpadded" if reads == b"skewed" else ""  # rows of 43 or of 17
         got = report("deck.in", sets=grid + keys, ranks=ranks, program=EMULATED)
-        expected = down if reads in (b"tensor", b"skewed") else from_both_ends
+        expected = down if tile == b"16x16" and reads in (b"tensor", b"skewed") else from_both_ends
         assert got["norms"]["checksum"] == expected["checksum"], keys
 
 
-def test_no_timing_or_row_length_changes_the_bits():
-    sets = "grid.nx=39 grid.ny=9 run.layout=unpadded verify.points=none"
-    options = {"sets": sets, "program": EMULATED, "env": {"EMULATED_HARDWARE": 1}}
-    alone = report(write_deck(), **options)
-    split = report("deck.in", ranks=2, **options)  # one rank's rows are odd, and the other's even
-    assert split["norms"]["checksum"] == alone["norms"]["checksum"]
-    tried = report("deck.in", **options | {"sets": "grid.nx=8 grid.ny=8"})["tuning"]
-    assert [trial["kernel"].split("_")[3] for trial in tried] == ["tensor", "skewed"]
+def test_no_timing_chooses_between_kernels_that_round_differently():
+    def tried(keys):
+        sets, env = f"grid.nx=8 grid.ny=8 {keys}", {"EMULATED_HARDWARE": 1}
+        tuning = report(write_deck(), sets=sets, program=EMULATED, env=env)["tuning"]
+        return {"_".join(trial["kernel"].split("_")[2:4]) for trial in tuning}
+
+    pipeline = {"16x16_tensor", "16x16_skewed"}
+    assert len(tried("")) > 3 and not tried("") & pipeline
+    assert not tried("kernel.tile=16x16") & pipeline
 
 
 def test_weak_scaling_is_the_same_problem_as_its_global_grid():

@@ -31,7 +31,7 @@ def shape_for(row, variant, program, ranks):
     """Trying every shape is slow in the emulator, so larger rows name NVIDIA's or AMD's default."""
     if program != EMULATED or variant != "fused" or points_of(row) < 2000:
         return ""
-    return f"kernel.reads={'tensor' if ranks == 1 else 'carried'}"
+    return f"kernel.tile=16x8 kernel.reads={'tensor' if ranks == 1 else 'carried'}"
 
 
 @pytest.mark.parametrize("row, variant, program, ranks", list(cases()))

@@ -11,7 +11,7 @@ from running import DATA, EMULATED, PROGRAM, report, sw4ck, tool, write_deck
 def test_the_fastest_shape_is_taken_and_named():
     got = report(write_deck(), program=EMULATED, env={"EMULATED_HARDWARE": 1})
     fastest = min(got["tuning"], key=lambda trial: trial["ms"])["kernel"]
-    assert len(got["tuning"]) > 1 and got["timing"]["kernels"][0]["name"] == fastest
+    assert len(got["tuning"]) > 5 and got["timing"]["kernels"][0]["name"] == fastest
     assert fastest.removesuffix("_sparse") == "sw4ck_fused_{}_{}_b{}".format(
         *(got["deck"][f"kernel.{key}"] for key in ("tile", "reads", "min_blocks"))
     )
@@ -19,7 +19,7 @@ def test_the_fastest_shape_is_taken_and_named():
 
 def test_a_sweep_marks_and_never_ranks_what_did_not_run():
     varied = (
-        "--vary=kernel.tile=16x16,7x7",
+        "--vary=kernel.tile=16x8,7x7",
         "--vary=run.layout=padded,unpadded",
         "--vary=grid.nx+grid.ny=5,9,9000",
     )
@@ -88,14 +88,13 @@ def test_a_tensor_map_in_doubt_leads_to_another_shape(nx, reads):
 
     assert chosen() == reads
     assert chosen(EMULATED_REFUSES_MAPS=1) == chosen(EMULATED_SM=100) == "staged"
-    assert chosen(EMULATED_SM=0) == "staged"
     large = chosen("grid.ny=60 verify.points=none", EMULATED_SM=100)
-    assert large == reads
+    assert large == ("tensor" if reads == "tensor" else "staged")
 
 
 def test_a_shape_that_spills_runs_only_if_it_is_asked_for():
-    env = {"EMULATED_SPILLING": "sw4ck_fused_16x16_tensor_b1_sparse"}
-    for sets in ("", "kernel.reads=tensor kernel.tables=sparse"):
+    env = {"EMULATED_SPILLING": "sw4ck_fused_16x8_tensor_b2_sparse"}
+    for sets in ("", "kernel.reads=tensor kernel.tables=sparse kernel.tile=16x8"):
         got = report(write_deck(), sets=sets, program=EMULATED, env=env)
         assert (got["timing"]["kernels"][0]["name"] in env.values()) == bool(sets)
 

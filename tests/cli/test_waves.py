@@ -129,12 +129,12 @@ def test_ranks_and_back_ends_give_the_same_seismograms():
         )
 
 
-@pytest.mark.parametrize("reads", ["", "tensor", "staged", "carried"])
-def test_a_fused_step_has_the_bits_of_one_that_measures_the_energy(reads):
+@pytest.mark.parametrize("shape", ["", "16x16 tensor", "16x8 staged", "16x8 carried"])
+def test_a_fused_step_has_the_bits_of_one_that_measures_the_energy(shape):
     def series(steps):
         sets = f"wave.steps={steps} wave.lanczos_steps=20 output.receiver_depth=2999 "
-        sets += f"kernel.reads={reads}" if reads else ""
-        sw4ck(HILL, sets=ROUGH + sets, program=EMULATED if reads else PROGRAM)
+        sets += "kernel.tile={} kernel.reads={}".format(*shape.split()) if shape else ""
+        sw4ck(HILL, sets=ROUGH + sets, program=EMULATED if shape else PROGRAM)
         return receivers("hill.csv")
 
     last_measured = series(3)

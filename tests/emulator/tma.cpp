@@ -2,7 +2,7 @@
 // when a thread waits on the copy's own mbarrier, and all its arrivals are in. So a read without a
 // wait finds NaN, and so does one that a producer has overtaken.
 #include "fibers.h"
-#include "kernels/gpu/pipeline/hopper.h"
+#include "kernels/gpu/hopper.h"
 #include <algorithm>
 #include <cstring>
 #include <map>
@@ -70,7 +70,7 @@ hipError_t map_tensor(TensorMap *map, const TensorShape &shape) {
                                                                            : hipSuccess;
 }
 
-int pipeline_generation() { return (int)setting("EMULATED_SM", 90); }
+int tma_generation(const hipFuncAttributes &) { return (int)setting("EMULATED_SM", 90); }
 
 bool is_elected() { return threadIdx.x % 32 == 0; }
 

@@ -1,6 +1,6 @@
 // A pipeline of three stages for the emulator: one warp loads planes by TMA, and two add them up.
 // Its argument names a wait to leave out. It exits with 0 if the sums are right.
-#include "kernels/gpu/pipeline/hopper.h"
+#include "kernels/gpu/hopper.h"
 #include <cstring>
 #include <numeric>
 #include <vector>

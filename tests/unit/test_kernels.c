@@ -152,8 +152,11 @@ static void the_pipeline_runs_on_from_job_to_job(void **state) {
   Case c;
   make_case(&c, 1, (int[]){2, 16 * 6 * 19, 1}, (int[]){2, 2, 2}, 0, SW4CK_ADD);
   double *expected = expected_lu(&c);
-  const Kernel *kernel = sw4ck_default_kernel((Wanted){.on_gpu = true}, &c.op);
-  assert_true(kernel->marches_down && apply(kernel, &c, whole_grid));
+  const Kernel *kernel;
+  FOR_EACH_KERNEL(kernel) {
+    if (kernel->marches_down && apply(kernel, &c, whole_grid)) break;
+  }
+  assert_non_null(kernel);
   assert_lu_near(&c, expected, name_of(kernel));
   free(expected);
   free_case(&c);

@@ -111,7 +111,7 @@ template <class T> struct Cached : Block {
   }
 
   // Gives u on the ghost plane.
-  DEVICE Vec start() {
+  DEVICE Vec start(const Arguments &) {
     pin_register(step); // frees the SGPRs that its multiples would take
     if (!T::HAS_METRIC) sz = *sz_of(0);
     Place on_rim = rim_place<T>(threadIdx.x);

@@ -301,7 +301,7 @@ template <class T> struct Carried : Block {
   }
 
   // Gives u on the ghost plane.
-  DEVICE Vec start() {
+  DEVICE Vec start(const Arguments &) {
     if (!T::HAS_METRIC) sz = *sz_of(0);
     thread = threadIdx.x;
     Place on_halo = rim_place<T>(thread, CORNERS);

@@ -15,7 +15,9 @@
 
 // clang-format off
 #define AMD_SHAPES(X) ALL_FORMS(X, 16, 16, carried, 1)
-#define NVIDIA_SHAPES(X) ALL_FORMS(X, 16, 8, staged, 2) X(16, 16, staged, 1, )
+#define NVIDIA_SHAPES(X)                                                                           \
+  ALL_FORMS(X, 16, 8, tensor, 2) ALL_FORMS(X, 16, 8, skewed, 2)                                    \
+  ALL_FORMS(X, 16, 8, staged, 2) X(16, 16, staged, 1, )
 #define CACHED_SHAPES(X)                                                                           \
   X(16, 16, cached, 1, ) X(32, 8, cached, 1, )                                                     \
   BOTH_OPERATORS(X, 16, 8, cached, 2, ) BOTH_OPERATORS(X, 16, 8, cached, 2, _step)
@@ -32,16 +34,20 @@
 namespace {
 
 [[maybe_unused]] constexpr Reads cached = READS_CACHED, staged = READS_STAGED,
-                                 carried = READS_CARRIED;
+                                 carried = READS_CARRIED, tensor = READS_TENSOR,
+                                 skewed = READS_SKEWED;
 template <class T> using Design_cached = Cached<T>;
 template <class T> using Design_carried = Carried<T>;
-template <class T> using Design_staged = Staged<T>;
+template <class T> using Design_staged = Staged<T, AsyncLoader<T>>;
+template <class T> using Design_tensor = Staged<T, TmaLoader<T, 0>>;
+template <class T> using Design_skewed = Staged<T, TmaLoader<T, 1>>;
 
 constexpr bool has(std::string_view form, std::string_view word) {
   return form.find(word) != form.npos;
 }
 
-template <class T, class Design> DEVICE void fused_block(const typename Design::Arguments &a) {
+template <class T, class Design, Reads READS>
+DEVICE void fused_block(const typename Design::Arguments &a) {
   static_assert(sizeof(typename Design::Shared) <= MOST_SHARED_BYTES,
                 "This tile needs more LDS or shared memory than the target has. Make it smaller, "
                 "or read through the cache.");
@@ -55,11 +61,12 @@ template <class T, class Design> DEVICE void fused_block(const typename Design::
   if (source.are_for_another_kernel(a.has_resident_tables)) return;
   if (segment.sources == 0 || !part_has_tile(&a.part, &a.op, i, j, T::WIDTH, T::HEIGHT)) return;
 
-  auto &shared = *static_cast<typename Design::Shared *>(shared_memory());
+  void *memory = READS >= READS_TENSOR ? with_address_held(shared_memory()) : shared_memory();
+  auto &shared = *static_cast<typename Design::Shared *>(memory);
   const Tables &of_side = (*source.address(a.has_resident_tables))[slot];
   const Tables &tables = COPIES_TABLES ? *(const Tables *)shared.tables : of_side;
   Design design = {{a, tables, segment, i, j, segment.direction * (unsigned)a.op.plane}, shared};
-  Vec ghost = design.start();
+  Vec ghost = design.start(a);
   if (COPIES_TABLES && segment.closed) copy_argument<T::THREADS>((Tables *)shared.tables, &of_side);
   design.march(ghost);
 }
@@ -93,6 +100,7 @@ const char *describe_arrays(typename Design::Arguments &a, const Operands &op) {
     a.u[c] = op.u + c * op.component - first;
     a.lu[c] = op.lu + c * op.component - first;
   }
+  if constexpr (READS >= READS_TENSOR) return a.map_tensors(tma_generation(attributes));
   return nullptr;
 }
 
@@ -138,6 +146,10 @@ constexpr Kernel entry(const char *name, bool is_for_study) {
     const char *why = describe_arrays<T, Design, READS, KERNEL>(a, *application->op);
     return why ? why : error_text(launch_fused<T, Design, KERNEL, BLOCKS>(a, application));
   };
+  // Without TMA, deep curvilinear grids gain more from a smaller rim than from a second block.
+  auto suits = [](const Operands *op) {
+    return READS != staged || BLOCKS == 1 || !T::HAS_METRIC || T::STEPS || op->nz < 64;
+  };
   return {
       .variant = "fused",
       .geometry = T::GEOMETRY,
@@ -149,6 +161,7 @@ constexpr Kernel entry(const char *name, bool is_for_study) {
       .takes_steps = T::STEPS,
       .is_for_study = is_for_study,
       .obstacle = obstacle,
+      .suits = suits,
       .stage_count = 1,
       .stages = {{name, ALL_PLANES, ALL_COMPONENTS, launch, uses_scratch<KERNEL>}}};
 }
@@ -166,7 +179,7 @@ constexpr Kernel entry(const char *name, bool is_for_study) {
       NAME(width, height, reads, blocks, form)(                                                    \
           const IN_PLACE Design_##reads<TILE(width, height, reads, blocks, form)>::Arguments a) {  \
     using T = TILE(width, height, reads, blocks, form);                                            \
-    fused_block<T, Design_##reads<T>>(T::SPARSE ? *uncopied(&a) : a);                              \
+    fused_block<T, Design_##reads<T>, reads>(T::SPARSE ? *uncopied(&a) : a);                       \
   }
 #define ENTRY(width, height, reads, blocks, form, is_for_study)                                    \
   entry<TILE(width, height, reads, blocks, form), Design_##reads, reads,                           \

@@ -81,9 +81,8 @@ const char *launch_window(const Application *application) {
 
 } // namespace
 
-#ifndef WINDOW_BLOCKS
-#define WINDOW_BLOCKS (IS_NVIDIA ? 2 : 1)
-#endif
+constexpr int WINDOW_BLOCKS = IS_NVIDIA ? 2 : 1; // AMD's compiler would spill with two
+
 #define ALL_WINDOWS(X) X(sw4ck_window_curvilinear, CURVILINEAR) X(sw4ck_window_cartesian, CARTESIAN)
 
 #define KERNEL(name, geometry_)                                                                    \

@@ -12,10 +12,6 @@ struct Kind {
   bool scatters; // it has centred targets in reach
 };
 
-#ifndef QUEUE
-#define QUEUE 1
-#endif
-
 template <class T> struct Columns : Cursor<T> {
   using Cursor<T>::a, Cursor<T>::stages, Cursor<T>::job, Cursor<T>::n;
 
@@ -105,14 +101,14 @@ template <class T> struct Columns : Cursor<T> {
     Vec along_p[5], along_q[5], dp, dq;
     this->read_line(along_p, along_i);
     this->read_line(along_q, along_j);
-    if (QUEUE && IS_INTERIOR) {
+    if (IS_INTERIOR) { // there are registers to carry the column, which spares shared memory
       UNROLL
       for (int d = 0; d < 4; d++) down[d] = down[d + 1];
       down[4] = this->read_u(along_i.centre, REACH);
       along_p[REACH] = along_q[REACH] = down[REACH];
     }
     terms.template differentiate<KIND.phase>(exchange, along_p, along_q, dp, dq);
-    if (KIND.scatters && !(QUEUE && IS_INTERIOR)) this->read_down(down, along_i.centre);
+    if (KIND.scatters && !IS_INTERIOR) this->read_down(down, along_i.centre);
     if (IS_TARGET)
       terms.publish_fluxes(exchange, dp, dq,
                            IS_CLOSED ? closure_derivative<KIND>() : scaled_derivative(down));
@@ -217,12 +213,11 @@ template <class T> struct Columns : Cursor<T> {
       await_planes(0, REACH);
       visit_up_to<CENTRED_ZONE, LEADING>(min_int(job.first, centred_end));
     }
-    if (QUEUE && n < centred_end) {
+    if (n < centred_end) {
       UNROLL
       for (int d = 1; d < 5; d++) down[d] = this->read_u(along_i.centre, d - REACH - 1);
       visit_up_to<CENTRED_ZONE, TARGET>(centred_end);
     }
-    if (!QUEUE) visit_up_to<CENTRED_ZONE, TARGET>(centred_end);
     if (job.has_bottom())
       march_bottom();
     else

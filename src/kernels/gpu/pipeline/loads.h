@@ -8,25 +8,26 @@ POINTWISE int components_in(int array) {
   return array == U_ARRAY ? 3 : array == METRIC_ARRAY ? 4 : 1;
 }
 
-inline bool is_misaligned(const double *value) { return (uintptr_t)value % 16 != 0; }
-
 // Of an array from its first stored point. Skewed, it is every other row from `first_row`, through
 // all planes and components.
 template <class T>
 TensorShape shape_of(const Operands &op, const double *corner, uint32_t components, int first_row) {
   constexpr uint64_t BYTES = sizeof(double), HALO = 2UL * REACH;
+  constexpr int L2_BYTES = 128;
   uint64_t row = op.row, plane = op.plane, component = op.component;
   if (!T::SKEWED)
     return {corner,
             {op.nx + HALO, op.ny + HALO, op.nz + HALO, components},
             {BYTES * row, BYTES * plane, BYTES * component},
-            {T::PITCH, T::BOX_ROWS, 1, components}};
+            {T::PITCH, T::BOX_ROWS, 1, components},
+            L2_BYTES};
   uint64_t rows = ((components - 1) * component + (op.nz + HALO - 1) * plane) / row + op.ny + HALO;
   const double *first = corner + first_row * row;
   return {first - is_misaligned(first),
           {op.nx + HALO + is_misaligned(first), (rows - first_row + 1) / 2, 1, 1},
           {BYTES * 2 * row, BYTES * 2 * row * rows, BYTES * 2 * row * rows},
-          {T::PITCH, T::BOX_ROWS, 1, 1}};
+          {T::PITCH, T::BOX_ROWS, 1, 1},
+          L2_BYTES};
 }
 
 // Gives why TMA cannot load the arrays of a.op, or NULL.

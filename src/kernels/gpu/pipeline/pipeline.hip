@@ -3,14 +3,13 @@
 #include "kernels/gpu/pipeline/columns.h"
 #include "kernels/gpu/pipeline/helpers.h"
 #include "kernels/registry.h"
+#include <algorithm>
+#include <array>
 
 namespace {
 
 constexpr int COLUMN_THREADS = TILE_SIZE * TILE_SIZE, THREADS = COLUMN_THREADS + HELPERS;
-#ifndef CREGS
-#define CREGS 208
-#endif
-constexpr int COLUMN_REGISTERS = CREGS, HELPER_REGISTERS = 504 - 2 * CREGS;
+constexpr int COLUMN_REGISTERS = 208, HELPER_REGISTERS = 88; // of the SM's 65,536
 
 template <class T> DEVICE void pipeline_block(const PipelineArguments &a) {
   static_assert(sizeof(Stages<T>) <= MOST_SHARED_BYTES);
@@ -41,31 +40,43 @@ template <class T> DEVICE void pipeline_block(const PipelineArguments &a) {
   }
 }
 
+// This file has code for a few chips alone. Asking for a kernel that the device lacks would leave
+// an error for the library's caller to find.
+bool is_compiled_for_device() {
+#ifdef __CUDACC__
+  int device, major;
+  if (cudaGetDevice(&device) ||
+      cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device))
+    return false;
+  return std::ranges::count(std::array{__CUDA_ARCH_LIST__}, 100 * major) > 0;
+#else
+  return true;
+#endif
+}
+
 // Gives why the kernel cannot run, or NULL.
 template <class T, auto KERNEL>
 const char *describe_arrays(PipelineArguments &a, const Operands &op) {
   a.op = op;
   for (int c = 0; c < 3; c++) a.lu[c] = op.lu + c * op.component;
-  constexpr int HOPPER = 90;
-  int generation = pipeline_generation();
-  if (generation < HOPPER) return "it needs an H100, H200, B200 or B300, and a build for it";
-  // CUTLASS's changelog for 4.3.4 has this fault of drivers up to CUDA 13.1.
-  if (generation > HOPPER && op.component * sizeof(double) < 128 << 10)
-    return "drivers for this chip may mishandle tensor maps of arrays under 128 KB";
+  if (!is_compiled_for_device()) return "it needs an H100, H200, B200 or B300, and a build for it";
+  hipFuncAttributes attributes;
+  if (auto *error = error_text(hipFuncGetAttributes(&attributes, (const void *)KERNEL)))
+    return error;
+  if (auto *why = tma_obstacle(tma_generation(attributes), op.component * sizeof(double)))
+    return why;
   if (op.component > UINT32_MAX) return "one component has more than 2^32 values";
   return map_arrays<T>(a);
 }
 
 void list_target_inputs(PipelineArguments &a) {
   const Operands &op = a.op;
-  int tuning = getenv("TUNING") ? atoi(getenv("TUNING")) : 3;
   a.target_input_count = 0;
   auto add = [&](const double *field, int components) {
     for (int c = 0; field && field != op.u && c < components; c++)
       a.target_inputs[a.target_input_count++] = field + c * op.component;
   };
-  if (tuning & 1) add(op.jacobian, 1);
-  if (!(tuning & 2)) return;
+  add(op.jacobian, 1);
   add(op.update == SW4CK_ASSIGN ? op.step.x : op.lu, 3);
   add(op.step.y, 3);
   add(op.step.density, 1);
@@ -123,10 +134,8 @@ template <class T, auto KERNEL> constexpr Kernel entry(const char *name) {
   X(name##_sparse, CURVILINEAR, true, skewed)                                                      \
   X(name, CURVILINEAR, false, skewed)                                                              \
   X(name##_cartesian_sparse, CARTESIAN, true, skewed) X(name##_cartesian, CARTESIAN, false, skewed)
-#ifndef ALL_KERNELS
 #define ALL_KERNELS(X)                                                                             \
   ALL_FORMS(X, sw4ck_fused_16x16_tensor_b1, false) ALL_FORMS(X, sw4ck_fused_16x16_skewed_b1, true)
-#endif
 
 #define KERNEL(name, ...)                                                                          \
   extern "C" __global__ void BOUNDS(THREADS, 1) name(const IN_PLACE PipelineArguments arguments) { \

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "kernels/gpu/closure.h"
-#include "kernels/gpu/pipeline/hopper.h"
+#include "kernels/gpu/hopper.h"
 #include "kernels/gpu/pipeline/work.h"
 
 enum { U_ARRAY, MU_ARRAY, LAMBDA_ARRAY, METRIC_ARRAY, ARRAYS };
