@@ -67,8 +67,8 @@ else()
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:${GPU_LANGUAGE}>:${GPU_FLAGS}>")
 
-# The pipeline needs setmaxnreg and 227 KB of shared memory, which only the code for sm_90a and
-# sm_100f has. It is compiled for those alone, if the build is for their chips.
+# The pipeline needs setmaxnreg, which only the code for sm_90a has. It is compiled for that alone,
+# if the build is for Hopper.
 set(chips ${GPU_ARCHITECTURES})
 if(ENABLE_CUDA AND chips MATCHES "^(native|all|all-major)$")
   string(MAKE_C_IDENTIFIER ${chips} group)
@@ -76,10 +76,7 @@ if(ENABLE_CUDA AND chips MATCHES "^(native|all|all-major)$")
   set(chips ${CMAKE_CUDA_ARCHITECTURES_${group}})
 endif()
 if(ENABLE_CUDA AND chips MATCHES "(^|;)90")
-  list(APPEND PIPELINE_ARCHITECTURES 90a-real)
-endif()
-if(ENABLE_CUDA AND chips MATCHES "(^|;)10[0-9]" AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.9)
-  list(APPEND PIPELINE_ARCHITECTURES 100f-real)
+  set(PIPELINE_ARCHITECTURES 90a-real)
 endif()
 
 function(gpu_sources target)

@@ -33,8 +33,8 @@ POINTWISE bool damps_at(const Damping *d, DampingForm form, int direction, int i
   if (direction == 2 && form.geometry == CURVILINEAR) return false;
   bool damps = false;
   UNROLL
-  for (int n = 1 - form.reach; n < form.reach; n++)
-    damps |= d->profiles[direction].strength[index + n] != 0;
+  for (int n = 1 - LONGEST_DAMPING_REACH; n < LONGEST_DAMPING_REACH; n++)
+    if (n > -form.reach && n < form.reach) damps |= d->profiles[direction].strength[index + n] != 0;
   return damps;
 }
 
@@ -53,17 +53,21 @@ POINTWISE Vec add_damping_term(const Damping *d, DampingForm form, int direction
                                ptrdiff_t at, real factor, Vec sum) {
   const ptrdiff_t step = direction == 0 ? 1 : direction == 1 ? d->row : d->plane;
   const double *strength = d->profiles[direction].strength + index;
-  Vec motion[2 * LONGEST_DAMPING_REACH + 1];
-  real weights[2 * LONGEST_DAMPING_REACH - 1];
+  // The loops have constant bounds, or AMD's compiler would leave these arrays in scratch.
+  enum { LONGEST_LINE = 2 * LONGEST_DAMPING_REACH + 1 };
+  Vec motion[LONGEST_LINE] = {};
+  real weights[LONGEST_LINE] = {};
   UNROLL
-  for (int n = -form.reach; n <= form.reach; n++)
-    motion[n + form.reach] = motion_at(d, at + n * step);
+  for (int n = 0; n < LONGEST_LINE; n++) {
+    int offset = n - form.reach;
+    if (offset <= form.reach) motion[n] = motion_at(d, at + offset * step);
+    if (n > 0 && offset < form.reach)
+      weights[n - 1] = (direction == 0 ? load(strength + offset) : splat(strength[offset])) *
+                       mass_at(d, form.geometry, at + offset * step);
+  }
   UNROLL
-  for (int n = 1 - form.reach; n < form.reach; n++)
-    weights[n + form.reach - 1] = (direction == 0 ? load(strength + n) : splat(strength[n])) *
-                                  mass_at(d, form.geometry, at + n * step);
-  UNROLL
-  for (int n = 0; n <= form.reach; n++) {
+  for (int n = 0; n <= LONGEST_DAMPING_REACH; n++) {
+    if (n > form.reach) continue;
     const Vec *m = motion + n;
     if (form.reach == 2) {
       Vec second = vec_mad(splat(-2.0), m[1], vec_add(m[0], m[2]));

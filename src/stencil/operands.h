@@ -80,6 +80,7 @@ typedef struct {
   // The host does not know whether those are sparse. It launches a kernel of each kind, and the
   // wrong one does nothing.
   bool lets_device_choose;
+  const struct Sw4Arguments *sw4;    // for a kernel that takes those
   const struct Damping *damping;     // for one that damps
   const struct LinearUpdate *update; // for one that updates
 } Application;

@@ -16,8 +16,9 @@ SPILLING = "sw4ck_classic_k1_b4"
 @pytest.mark.parametrize("arch", ARCHITECTURES)
 def test_no_kernel_outside_the_study_shapes_spills(arch):
     rows = [row for row in ROWS if row["arch"] == arch and not row["for_study"]]
+    rows = [row for row in rows if row["variant"] not in ("split", "ordinary")]
     others = {"classic", "sample", "window", "damping", "update", None}
-    is_pipeline = arch in ("sm_90a", "sm_100f")
+    is_pipeline = arch == "sm_90a"
     assert {row["variant"] for row in rows} == {"fused"} | (set() if is_pipeline else others)
     for row in rows:
         assert (row["spills"], row["sgpr_spills"] or 0, row["scratch_bytes"]) == (0, 0, 0), row

@@ -114,7 +114,7 @@ hipError_t launch_fused(typename Design::Arguments &a, const Application *applic
   RETURN_ON_ERROR(hipGetDevice(&device));
   RETURN_ON_ERROR(hipDeviceGetAttribute(&units, hipDeviceAttributeMultiprocessorCount, device));
   a.part = application->part;
-  a.has_resident_tables = application->resident;
+  a.has_resident_tables = application->resident != nullptr;
   int tiles_i = ceil_div(a.op.nx, T::WIDTH), tiles_j = ceil_div(a.op.ny, T::HEIGHT);
   a.piece_length = best_piece_length(&a.op, (long)tiles_i * tiles_j * SIDES, (long)units * BLOCKS);
   for (a.first_side = TOP; a.first_side <= BOTTOM; a.first_side += SIDES) {

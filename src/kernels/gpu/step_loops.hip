@@ -7,12 +7,12 @@
 namespace {
 
 constexpr int WIDTH = 32, HEIGHT = 8, THREADS = WIDTH * HEIGHT, DAMPED_PLANES = 8;
+constexpr int BLOCKS = IS_NVIDIA ? 2 : 1; // AMD's compiler would spill with two
 
 // Most blocks lie outside the absorbing layers, and end having read only strengths.
 template <Geometry GEOMETRY, int DAMPING_REACH> DEVICE void damping_block(const Damping &argument) {
   constexpr DampingForm FORM = {GEOMETRY, DAMPING_REACH};
   Damping d = argument;
-  pin_register(d.row, d.plane, d.component); // frees the scalar registers of their multiples
   unsigned tiles_i = ceil_div(d.nx, WIDTH), tiles_j = ceil_div(d.ny, HEIGHT);
   unsigned row = blockIdx.x / tiles_i;
   int i = blockIdx.x % tiles_i * WIDTH + threadIdx.x % WIDTH;
@@ -23,8 +23,10 @@ template <Geometry GEOMETRY, int DAMPING_REACH> DEVICE void damping_block(const 
   for (int k = first; k < min_int(first + DAMPED_PLANES, d.nz); k++) {
     damps[2] = damps_at(&d, FORM, 2, k);
     if (!damps[0] && !damps[1] && !damps[2]) continue;
+    pin_register(d.row, d.plane, d.component); // or each multiple would keep registers all through
     double *next = d.next + (i + j * d.row + k * d.plane);
     Vec old = load_vec(next, d.component);
+    pin_register(i, j);
     store_vec(next, d.component, vec_add(old, damping_change(&d, FORM, damps, i, j, k)));
   }
 }
@@ -40,7 +42,7 @@ const char *launch_damping(const Application *application) {
 } // namespace
 
 #define DAMPING_KERNEL(name, geometry, reach)                                                      \
-  extern "C" __global__ void BOUNDS(THREADS, 2) name(const IN_PLACE Damping damping) {             \
+  extern "C" __global__ void BOUNDS(THREADS, BLOCKS) name(const IN_PLACE Damping damping) {        \
     damping_block<geometry, reach>(damping);                                                       \
   }
 DAMPING_KERNEL(sw4ck_damping_4, CURVILINEAR, 2)
@@ -49,7 +51,8 @@ DAMPING_KERNEL(sw4ck_damping_4_cartesian, CARTESIAN, 2)
 DAMPING_KERNEL(sw4ck_damping_6_cartesian, CARTESIAN, 3)
 
 // The result may be one of the terms, so all loads come first, where they can overlap.
-extern "C" __global__ void BOUNDS(THREADS, 2) sw4ck_update_fields(const IN_PLACE LinearUpdate c) {
+extern "C" __global__ void BOUNDS(THREADS, BLOCKS)
+    sw4ck_update_fields(const IN_PLACE LinearUpdate c) {
   ptrdiff_t point = (ptrdiff_t)blockIdx.x * THREADS + threadIdx.x;
   if (point >= c.points) return;
   store_vec(c.result + point, c.points,
@@ -65,7 +68,7 @@ static const char *launch_update(const Application *application) {
 #define ENTRY(variant_, operation_, geometry_, name, ...)                                          \
   {                                                                                                \
     .variant = (variant_), .operation = (operation_), .geometry = (geometry_), .on_gpu = true,     \
-    .shape = {.width = WIDTH, .height = HEIGHT, .threads = THREADS, .min_blocks = 2},              \
+    .shape = {.width = WIDTH, .height = HEIGHT, .threads = THREADS, .min_blocks = BLOCKS},         \
     .stage_count = 1, .stages = {                                                                  \
       {#name, ALL_PLANES, ALL_COMPONENTS, __VA_ARGS__}                                             \
     }                                                                                              \

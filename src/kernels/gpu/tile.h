@@ -14,8 +14,7 @@ struct FusedArguments {
   double *lu[3];
   unsigned first_point;
   int piece_length, first_tile_j;
-  short first_side;
-  bool has_resident_tables;
+  unsigned first_side : 2, has_resident_tables : 1; // the arguments have no byte to spare
 };
 
 // AMD's arguments have room for one side's tables, so each side is a launch of its own, and the

@@ -33,6 +33,7 @@ DEVICE void window_tile(const WindowArguments &a, const Closure *closure, bool i
   };
   // A flux is needed up to two points past the grid in its own direction, and no further across it.
   auto publish = [&](Place p, bool along_q, int cell) INLINED_LAMBDA {
+    schedule_barrier();
     if (i + p.x < op.nx + !along_q * REACH && j + p.y < op.ny + along_q * REACH)
       store_vec(fluxes + cell, T::FLUX_CELLS, flux_along(site_on(p), true, along_q));
   };
@@ -46,10 +47,16 @@ DEVICE void window_tile(const WindowArguments &a, const Closure *closure, bool i
     Vec line[5];
     load_line(line, fluxes + (along_q ? cells.q_cell : cells.p_cell), along_q ? WIDTH : 1,
               T::FLUX_CELLS);
-    return vec_add(stiffness_terms(site, along_q), first_difference(line));
+    Vec sum = first_difference(line);
+    pin_and_fence(sum);
+    sum = vec_add(stiffness_terms(site, along_q), sum);
+    pin_and_fence(sum);
+    return sum;
   };
-  Vec sum = add_horizontal(op.sx[site.i], terms(false), op.sy[site.j], terms(true),
-                           closure_vertical_terms(site));
+  Vec sum = closure_vertical_terms(site);
+  pin_and_fence(sum);
+  Vec along_p = terms(false);
+  sum = add_horizontal(op.sx[site.i], along_p, op.sy[site.j], terms(true), sum);
   update_window(&op, &a.window, site.i, site.j, increment_at(site, sum), 1);
 }
 

@@ -90,8 +90,9 @@ template <class T> struct Columns : Cursor<T> {
     int target = n - REACH;
     bool completes =
         MAY_COMPLETE && writes && target >= (job.has_top() ? CLOSURE_PLANES : job.first);
-    // Beside a closure there are registers for this only after the exchange.
-    double j_or_sz = completes && KIND.zone == CENTRED_ZONE ? j_or_sz_on(target) : 1;
+    // Beside a dense closure there are registers for J only after the exchange.
+    constexpr bool IS_J_LATE = KIND.zone != CENTRED_ZONE && !T::SPARSE;
+    double j_or_sz = completes && !IS_J_LATE ? j_or_sz_on(target) : 1;
 
     this->await_medium();
     if (KIND.scatters && !IS_CLOSED && KIND.phase != TRAILING &&
@@ -115,11 +116,12 @@ template <class T> struct Columns : Cursor<T> {
     mbarrier_arrive_as_warp(&stages.exchanged);
 
     // The vertical work needs nothing of other warps, so it fills the wait for them.
-    if (completes && KIND.zone != CENTRED_ZONE) j_or_sz = j_or_sz_on(target);
+    if (completes && IS_J_LATE) j_or_sz = j_or_sz_on(target);
     Vec fr = vertical_flux(terms.own, dp, dq);
     if (KIND.scatters) terms.template scatter_centred<CENTRED_PHASE>(fr, down);
-    if constexpr (KIND.zone != CENTRED_ZONE) feed_closure<KIND>(fr);
+    if constexpr (IS_J_LATE) feed_closure<KIND>(fr); // which hides the wait for it
     if (completes) write(target, terms.sums[0], j_or_sz);
+    if constexpr (KIND.zone != CENTRED_ZONE && !IS_J_LATE) feed_closure<KIND>(fr);
     if (KIND.scatters) terms.template shift_sums<CENTRED_ZONE>();
     this->advance();
     mbarrier_wait(&stages.exchanged, this->parity);

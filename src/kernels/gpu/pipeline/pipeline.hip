@@ -3,8 +3,6 @@
 #include "kernels/gpu/pipeline/columns.h"
 #include "kernels/gpu/pipeline/helpers.h"
 #include "kernels/registry.h"
-#include <algorithm>
-#include <array>
 
 namespace {
 
@@ -40,31 +38,24 @@ template <class T> DEVICE void pipeline_block(const PipelineArguments &a) {
   }
 }
 
-// This file has code for a few chips alone. Asking for a kernel that the device lacks would leave
-// an error for the library's caller to find.
-bool is_compiled_for_device() {
+// This file has code for Hopper alone. Asking for a kernel that the device lacks would leave an
+// error for the library's caller to find.
+bool is_hopper() {
 #ifdef __CUDACC__
   int device, major;
-  if (cudaGetDevice(&device) ||
-      cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device))
-    return false;
-  return std::ranges::count(std::array{__CUDA_ARCH_LIST__}, 100 * major) > 0;
+  return !cudaGetDevice(&device) &&
+         !cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device) &&
+         10 * major == HOPPER;
 #else
-  return true;
+  return tma_generation({}) == HOPPER;
 #endif
 }
 
 // Gives why the kernel cannot run, or NULL.
-template <class T, auto KERNEL>
-const char *describe_arrays(PipelineArguments &a, const Operands &op) {
+template <class T> const char *describe_arrays(PipelineArguments &a, const Operands &op) {
   a.op = op;
   for (int c = 0; c < 3; c++) a.lu[c] = op.lu + c * op.component;
-  if (!is_compiled_for_device()) return "it needs an H100, H200, B200 or B300, and a build for it";
-  hipFuncAttributes attributes;
-  if (auto *error = error_text(hipFuncGetAttributes(&attributes, (const void *)KERNEL)))
-    return error;
-  if (auto *why = tma_obstacle(tma_generation(attributes), op.component * sizeof(double)))
-    return why;
+  if (!is_hopper()) return "it needs an H100 or an H200";
   if (op.component > UINT32_MAX) return "one component has more than 2^32 values";
   return map_arrays<T>(a);
 }
@@ -105,11 +96,11 @@ hipError_t launch_pipeline(PipelineArguments &a, const Application *application)
 template <class T, auto KERNEL> constexpr Kernel entry(const char *name) {
   auto obstacle = [](const Operands *op) {
     PipelineArguments a;
-    return describe_arrays<T, KERNEL>(a, *op);
+    return describe_arrays<T>(a, *op);
   };
   auto launch = [](const Application *application) {
     PipelineArguments a;
-    const char *why = describe_arrays<T, KERNEL>(a, *application->op);
+    const char *why = describe_arrays<T>(a, *application->op);
     return why ? why : error_text(launch_pipeline<T, KERNEL>(a, application));
   };
   return {.variant = "fused",
