@@ -3,7 +3,7 @@
 import base64
 import io
 from html import escape
-from typing import Any, Iterable
+from typing import Any, Iterable, NamedTuple
 
 STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; max-width: 72em; margin: 2em auto; padding: 0 1em }
@@ -11,6 +11,8 @@ h2 { margin-top: 2em; border-bottom: 1px solid #bbb }
 table { border-collapse: collapse; margin: 1em 0 }
 th, td { padding: .25em .7em; text-align: left; border-bottom: 1px solid #ddd }
 td { overflow-wrap: break-word; max-width: 32em }
+td[title] { overflow-wrap: anywhere; min-width: 14em }
+p { overflow-wrap: anywhere }
 td.number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums }
 h3 { overflow-wrap: anywhere }
 .source td { padding: 0 .5em; border: 0; text-align: right; font: 12px/1.5 monospace }
@@ -21,11 +23,20 @@ img { max-width: 100%; display: block }
 """
 
 
+class Short(NamedTuple):
+    """A long name's short form. The whole shows under the pointer."""
+
+    text: str
+    whole: str
+
+
 def element(tag: str, text: Any) -> str:
     return f"<{tag}>{escape(str(text))}</{tag}>\n"
 
 
 def cell(value: Any) -> str:
+    if isinstance(value, Short):
+        return f'<td title="{escape(value.whole)}">{escape(value.text)}</td>\n'
     if isinstance(value, bool) or not isinstance(value, (int, float)):
         return element("td", "–" if value is None else value)
     text = f"{value:,.0f}" if isinstance(value, int) or value >= 1000 else f"{value:.3g}"
@@ -33,9 +44,13 @@ def cell(value: Any) -> str:
 
 
 def table(headings: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:
-    lines = ["".join(element("th", heading) for heading in headings)]
-    lines += ["".join(map(cell, row)) for row in rows]
-    return "<table>" + "".join(f"<tr>{line}</tr>\n" for line in lines) + "</table>\n"
+    """Without the columns that are empty in every row; nothing if it has no rows."""
+    names, values = list(headings), [list(row) for row in rows]
+    kept = [n for n in range(len(names)) if any(row[n] not in (None, "") for row in values)]
+    lines = ["".join(element("th", names[n]) for n in kept)]
+    lines += ["".join(cell(row[n]) for n in kept) for row in values]
+    body = "".join(f"<tr>{line}</tr>\n" for line in lines)
+    return f"<table>{body}</table>\n" if values else ""
 
 
 def source_table(

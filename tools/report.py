@@ -3,9 +3,11 @@
 
 import argparse
 from collections import defaultdict
+from datetime import date
 from pathlib import Path
 from typing import Any
 
+from conclusion import conclusion, contests_of, spills_against_time
 from figures import new_figure, put_legend_below, spread_of
 from page import element, page, picture, section, table
 from plot_roofline import draw_roofline, has_rates, is_under
@@ -160,13 +162,18 @@ def main() -> int:
     spare_inputs(options.output, options.reports)
     files = load_reports(options.reports)
     runs = [run.report for run in files["run"]]
+    contests = contests_of(files["run"], files["sweep"])
+    with_kernels = files["run"] + files["sweep"] + files["resources"]
     body = [
+        element("p", f"Made on {date.today()} from {len(options.reports)} report(s)."),
+        conclusion(contests, with_kernels),
+        spills_against_time(contests),
         times(files["run"]),
         unranked(files["run"]),
         scaling(runs),
         rooflines(files["probe"], runs),
         sweeps(files["sweep"]),
-        spills(files["run"] + files["resources"], options.sw4ck),
+        spills(with_kernels, options.sw4ck),
         annotated_source(files["resources"]),
         machines([file for kind in files.values() for file in kind]),
     ]

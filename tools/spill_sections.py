@@ -4,11 +4,10 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from page import element, section, source_table, table
+from kernels import SPILL_FIELDS, kernels_shown, short_names, spills_anything
+from page import Short, element, section, source_table, table
 from reports import BadInput, Report, Stored
 from spills import ask
-
-SPILL_FIELDS = ("spills", "agpr_spills", "sgpr_spills", "scratch_bytes")
 
 
 def chips_of(build: Stored) -> set[str]:
@@ -28,42 +27,58 @@ def spill_changes(old: Stored, new: Stored, program: str | None) -> list[str]:
         if not program:
             raise
         return [title, element("p", error)]
+    if "timing" in new.report:
+        ran = {row["kernel"] for row in kernels_shown(new.report)}
+        changes = [change for change in changes if change["kernel"] in ran]
+    names = short_names(change["kernel"] for change in changes)
     rows = [
-        [*(change[field] for field in ("arch", "kernel", "figure", "before", "after"))]
-        + ["WORSE" if change["worse"] else ""]
+        [change["arch"], Short(names[change["kernel"]], change["kernel"])]
+        + [change["figure"], change["before"], change["after"], "WORSE" if change["worse"] else ""]
         for change in changes
     ]
-    return [title, table(("Target", "Kernel", "What changed", "Before", "After", ""), rows)]
+    headings = "Target", "Kernel", "What changed", "Before", "After", ""
+    return [title, table(headings, rows) or element("p", "Nothing changed.")]
 
 
-def spilling_kernels(build: Stored) -> list[str]:
-    headings = ["Target", "Kernel", "Registers", "Spills", "Counted in", "Stores to AGPRs"]
-    headings += ["SGPR spills", "Scratch (bytes)", "Spills on purpose", "Cause and cure"]
-    fields = ["arch", "kernel", "registers", "spills", "spill_unit", *SPILL_FIELDS[1:]]
-    kernels = build.report["resources"]
-    rows = [
-        [*map(row.get, fields), "yes" if row.get("for_study") else "", row.get("advice")]
-        for row in kernels
-        if any(map(row.get, (*SPILL_FIELDS, "dynamic_stack")))
+def kernel_table(title: str, kernels: list[Report], lists_all: bool) -> list[str]:
+    headings = ["Target", "Kernel", "Registers", "Wavefronts a SIMD", "Spills", "Counted in"]
+    headings += [
+        "Stores to AGPRs",
+        "SGPR spills",
+        "Scratch (bytes)",
+        "On purpose",
+        "Cause and cure",
     ]
-    parts = [element("h3", f"{build.name}: {len(rows)} of {len(kernels)} kernels spill")]
-    parts += [element("p", f"Not read: {doubt}") for doubt in build.report.get("doubts", [])]
-    return parts + ([table(headings, rows)] if rows else [])
+    listed = [row for row in kernels if lists_all or spills_anything(row)]
+    names = short_names(row["kernel"] for row in listed)
+    rows = [
+        [row.get("arch"), Short(names[row["kernel"]], row["kernel"])]
+        + [row.get(field) for field in ("registers", "occupancy", "spills", "spill_unit")]
+        + [row.get(field) or None for field in SPILL_FIELDS[1:]]
+        + ["yes" if row.get("for_study") else "", row.get("advice")]
+        for row in listed
+    ]
+    count = sum(map(spills_anything, kernels))
+    return [element("h3", f"{title}: {count} of {len(kernels)} spill"), table(headings, rows)]
 
 
 def spills(files: list[Stored], program: str | None) -> str:
+    timed = [file for file in files if "timing" in file.report or "rows" in file.report]
+    ran = list({str(row): row for file in timed for row in kernels_shown(file.report)}.values())
+    parts = kernel_table("The kernels that ran", ran, True) if ran else []
     builds: list[Stored] = []
     for file in files:
         rows = file.report.get("resources")
         if rows and all(rows != build.report["resources"] for build in builds):
             builds.append(file)
-    parts = []
+        if rows and file not in timed:
+            parts += kernel_table(f"The kernels of {file.name}", rows, False)
+        parts += [element("p", f"Not read: {doubt}") for doubt in file.report.get("doubts") or []]
     for index, build in enumerate(builds):
-        parts += spilling_kernels(build)
         earlier = [old for old in builds[:index] if may_share_chips(old, build)]
         parts += spill_changes(earlier[-1], build, program) if earlier else []
     explanation = "Each build is compared with the last one before it for the same GPUs."
-    return section("Spills", explanation, parts)
+    return section("Registers and spills", explanation, parts)
 
 
 def margin_of(line: Report) -> list[Any]:
@@ -78,8 +93,9 @@ def annotated_source(files: list[Stored]) -> str:
     parts = []
     for file in files:
         lines = file.report.get("lines", [])
+        names = short_names(line["kernel"] for line in lines)
         for key, of_kernel in groupby(lines, itemgetter("kernel", "arch", "file")):
-            parts.append(element("h3", f"{key[0]} on {key[1]}, in {file.name}"))
+            parts.append(element("h3", f"{names[key[0]]} on {key[1]}, in {file.name}"))
             for source, group in groupby(of_kernel, itemgetter("source")):
                 rows = [
                     (margin_of(line), line["text"] or "", bool(line["stores"] or line["loads"]))

@@ -142,6 +142,8 @@ static void run_rows(json_t *sweep, const Plan *plan) {
     json_t *row = configure_row(plan, index, &deck), *report = run_deck(&deck);
     Failure ending = take_failure();
     add_result(row, report, &ending);
+    json_t *launches = json_object_get(json_object_get(report, "timing"), "kernels");
+    put(row, "kernels", launches ? json_incref(launches) : json_array());
     json_array_append_new(rows, row);
     size_t n;
     json_array_foreach(json_object_get(report, "notes"), n, note)

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Of five classic kernels, the worst figure stands for the row.
+// Of several launches, the worst figure stands for the row.
 static void add_resources(json_t *row, const json_t *report) {
   const char *fields[] = {"registers",  "agprs",       "sgprs",         "spills",
                           "spill_unit", "sgpr_spills", "scratch_bytes", "shared_bytes",

@@ -120,6 +120,7 @@ void print_csv(FILE *file, const json_t *rows) {
   for (size_t line = 0; first && line <= json_array_size(rows); line++) {
     const char *separator = "";
     json_object_foreach(first, field, value) {
+      if (json_is_array(value)) continue; // only JSON has those
       fputs(separator, file);
       separator = ",";
       if (line == 0)
