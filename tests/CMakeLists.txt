@@ -38,6 +38,22 @@ function(emulated_sources target)
   target_include_directories(${target} PRIVATE emulator)
   target_compile_definitions(${target} PRIVATE SW4CK_ARCHITECTURES="emulated")
 endfunction()
+# Users' GPU sources, in the syntax of the host's compiler.
+function(translated_sources target)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source STEM name)
+    cmake_path(GET source PARENT_PATH folder)
+    set(translated ${CMAKE_CURRENT_BINARY_DIR}/translated_${name}.cpp)
+    add_custom_command(OUTPUT ${translated} DEPENDS emulator/translate.py ${source} VERBATIM
+      COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/emulator/translate.py ${source}
+        ${translated})
+    set_source_files_properties(${translated} PROPERTIES INCLUDE_DIRECTORIES ${folder})
+    list(APPEND all ${translated})
+  endforeach()
+  emulated_sources(${target} ${all})
+endfunction()
+translated_sources(emulated_users ${USER_GPU_SOURCES})
+
 list(FILTER GPU_KERNEL_SOURCES EXCLUDE REGEX /fused.hip)
 emulated_sources(emulated_fused ${KERNELS}/gpu/fused.hip ${PIPELINE_SOURCE})
 set(emulator emulator/fibers.cpp emulator/runtime.cpp emulator/tma.cpp)
@@ -61,12 +77,26 @@ target_include_directories(emulated_mutated BEFORE PRIVATE ${planted} mutants)
 
 function(emulated_program name fused)
   add_executable(${name} ${checked_kernels})
-  target_link_libraries(${name} PRIVATE checked_program ${fused} emulated_kernels emulated_program
+  target_link_libraries(${name} PRIVATE checked_program ${fused} emulated_kernels emulated_users emulated_program
     quick_reference)
   set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON) # for EMULATED_SPILLING
 endfunction()
 emulated_program(sw4ck-emulated emulated_fused)
 emulated_program(sw4ck-emulated-mutated emulated_mutated)
+
+# The emulated program once more, with kernels from two more folders. A build that was given
+# folders of its own may have those names already.
+block()
+  if(NOT SW4CK_USER_KERNELS)
+    set(usual_sources ${USER_GPU_SOURCES})
+    find_user_kernels(${PROJECT_SOURCE_DIR}/examples/kernels ${CMAKE_CURRENT_SOURCE_DIR}/user_kernels)
+    add_registry(own_registry EMULATED ${VECTOR_WIDTHS})
+    list(REMOVE_ITEM USER_GPU_SOURCES ${usual_sources})
+    translated_sources(emulated_own ${USER_GPU_SOURCES})
+    list(TRANSFORM checked_kernels REPLACE checked_registry own_registry)
+    emulated_program(sw4ck-emulated-own "emulated_fused;emulated_own")
+  endif()
+endblock()
 
 # The GPU branch's adapter, linked into a stand-in for SW4 by the flags that SW4 would get.
 emulated_sources(emulated_branch ${ADAPTER_FOLDER}/gpu/branch.hip)
@@ -82,7 +112,8 @@ endforeach()
 add_library(checked_cases OBJECT ${cases})
 target_link_libraries(checked_cases PRIVATE PkgConfig::CMOCKA)
 set(kernels $<TARGET_OBJECTS:checked_cases> $<TARGET_OBJECTS:quick_reference> ${checked_kernels}
-  $<TARGET_OBJECTS:emulated_fused> $<TARGET_OBJECTS:emulated_kernels>)
+  $<TARGET_OBJECTS:emulated_fused> $<TARGET_OBJECTS:emulated_kernels>
+  $<TARGET_OBJECTS:emulated_users>)
 unit_test(kernels unit/test_kernels.c ${kernels})
 unit_test(library unit/test_library.c ${SOURCE}/library/apply.c ${SOURCE}/library/request.c
   ${SOURCE}/library/status.c ${kernels})

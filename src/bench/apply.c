@@ -1,4 +1,6 @@
 #include "bench/apply.h"
+#include "bench/lu_passes.h"
+#include "kernels/sw4_arguments.h"
 
 void start_timers(Timers *timers) {
   *timers = (Timers){0};
@@ -21,8 +23,46 @@ bool stage_runs(Selection selection, const Operands *op, int stage) {
          planes_of(op, selection.kernel->stages[stage].planes).count > 0;
 }
 
-static void launch_stages(Timers *timers, Selection selection, Application application,
-                          void (*set_boundaries)(const Operands *op)) {
+static Sw4Arguments as_sw4_has_it(const Run *run, const Operands *op) {
+  static int onesided[] = {0, 0, 0, 0, 1, 1};
+  ptrdiff_t first = offset_of(op, REACH, REACH, GHOST_PLANES);
+  ClosureTables *top = &run->device_tables[TOP], *bottom = &run->device_tables[BOTTOM];
+  return (Sw4Arguments){.ifirst = 1 - REACH,
+                        .ilast = op->nx + REACH,
+                        .jfirst = 1 - REACH,
+                        .jlast = op->ny + REACH,
+                        .kfirst = 1 - GHOST_PLANES,
+                        .klast = op->nz + GHOST_PLANES,
+                        .u = (double *)op->u - first,
+                        .mu = (double *)op->mu - first,
+                        .lambda = (double *)op->lambda - first,
+                        .met = (double *)op->metric - first,
+                        .jac = (double *)op->jacobian - first,
+                        .lu = op->lu - first,
+                        .onesided = onesided,
+                        .acof = top->acof,
+                        .bope = top->bope,
+                        .ghcof = top->ghcof,
+                        .acof_no_gp = bottom->acof,
+                        .ghcof_no_gp = bottom->ghcof,
+                        .strx = (double *)op->sx - REACH,
+                        .stry = (double *)op->sy - REACH,
+                        .nk = op->nz,
+                        .op = op->update == SW4CK_SUBTRACT ? '-' : '+'};
+}
+
+static void launch_stages(Timers *timers, const Run *run, Selection selection,
+                          Application application, void (*set_boundaries)(const Operands *op)) {
+  const Operands *op = application.op;
+  Sw4Arguments sw4;
+  application.closures = run->closures;
+  application.resident = run->resident;
+  if (selection.kernel->takes_sw4_arguments) {
+    sw4 = as_sw4_has_it(run, op);
+    application.sw4 = &sw4;
+    // SW4's own assignment reads lu, or zeroes more of it than is computed.
+    if (op->update == SW4CK_ASSIGN) zero_lu(op, box_of(op->nx, op->ny, op->nz));
+  }
   if (set_boundaries) {
     set_boundaries(application.op);
     lap(timers, &timers->times.boundary_ms);
@@ -39,7 +79,7 @@ double apply_locally(const Run *run, Selection selection, sw4ck_update update) {
   Operands op = run->block.op;
   op.update = update;
   start_timers(&timers);
-  launch_stages(&timers, selection, (Application){.op = &op, .closures = run->closures}, NULL);
+  launch_stages(&timers, run, selection, (Application){.op = &op}, NULL);
   return read_timers(&timers).total_ms;
 }
 
@@ -57,11 +97,10 @@ static Part exchange_halos(Timers *timers, const Run *run, Selection selection, 
   bool in_parts = selection.kernel->takes_parts;
   // Ghost values next to the halo come out wrong here, and are set again before they are read.
   Application inner = {.op = op,
-                       .closures = run->closures,
                        .part = halo_part(run->halo, INNER_TILES),
                        .poll = halo_poll,
                        .poll_argument = run->halo};
-  if (in_parts) launch_stages(timers, selection, inner, set_boundaries);
+  if (in_parts) launch_stages(timers, run, selection, inner, set_boundaries);
   if (device->is_gpu) {
     device->await_signal(); // the packing alone
     halo_send(run->halo);
@@ -71,14 +110,14 @@ static Part exchange_halos(Timers *timers, const Run *run, Selection selection, 
 
 void queue_operator(Timers *timers, const Run *run, Selection selection, const Operands *op,
                     void (*set_boundaries)(const Operands *op)) {
-  Application application = {.op = op, .closures = run->closures};
+  Application application = {.op = op};
   if (halo_exists(run->halo)) {
     if (ranks.size > 1)
       application.part = exchange_halos(timers, run, selection, op, set_boundaries);
     halo_receive(run->halo, (double *)op->u);
     lap(timers, &timers->times.halo_ms);
   }
-  launch_stages(timers, selection, application, set_boundaries);
+  launch_stages(timers, run, selection, application, set_boundaries);
   timers->times.halo_ms += halo_polling_ms(run->halo);
   timers->times.stage_ms[0] -= halo_polling_ms(run->halo);
 }

@@ -2,7 +2,7 @@
 #include "bench/apply.h"
 #include "bench/cross_check.h"
 #include "bench/judge.h"
-#include "bench/leftover_passes.h"
+#include "bench/lu_passes.h"
 #include "problem/read_passes.h"
 
 #define NORM_TOLERANCE 1e-12

@@ -2,6 +2,7 @@
 #include "bench/apply.h"
 #include "bench/judge.h"
 #include "bench/leftover_passes.h"
+#include "bench/lu_passes.h"
 #include <stdlib.h>
 #include <string.h>
 

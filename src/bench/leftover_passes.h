@@ -1,4 +1,4 @@
-// Passes over lu that the verdict needs.
+// Finds what is left in lu when one kernel has undone another's work.
 #pragma once
 
 #include "problem/block.h"
@@ -14,14 +14,3 @@ typedef struct {
 // changed at all outside the computed points. max[0] is the last such value's number in the box,
 // counting components first, then i, j and k.
 DECLARE_PASS(find_leftovers, LeftoverArguments)
-
-typedef struct {
-  Operands op;
-  double factor;
-} ScaleArguments;
-
-DECLARE_PASS(scale_lu, ScaleArguments)
-
-// sum[0] is a sum of lu's values with signs that look random, which is linear in lu and which an
-// error anywhere changes. sum[1] is the sum of their squares.
-DECLARE_PASS(project_lu, Operands)

@@ -29,7 +29,9 @@ typedef struct {
   Footprint footprint;
   Block block;
   ClosureTables tables[2];
-  Closure closures[2]; // the same, as kernels read them
+  Closure closures[2];             // the same, as kernels read them
+  ClosureTables *device_tables;    // the first, where kernels run
+  struct ResidentTables *resident; // and on a GPU as its kernels read them
   Halo *halo;
   Selection selection;
 } Run;

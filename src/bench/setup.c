@@ -22,6 +22,13 @@ void use_tables(Run *run, const ClosureTables tables[2]) {
     sw4ck_import_closure(&run->closures[side], &view);
   }
   run->block.op.has_sparse_tables = sw4ck_are_sparse(run->closures, run->recipe.closed);
+  if (!run->device_tables) run->device_tables = device->allocate(sizeof run->tables, ON_DEVICE);
+  if (!run->device_tables) return;
+  device->copy(run->device_tables, run->tables, sizeof run->tables);
+  const sw4ck_closure views[] = {view_of(&run->device_tables[TOP]),
+                                 view_of(&run->device_tables[BOTTOM])};
+  if (device->is_gpu) device->make_resident(&run->resident, views);
+  device->wait(); // until then, the copy may still read the host's
 }
 
 bool set_up_run(Run *run, const Deck *deck, const Machine *machine) {
@@ -46,5 +53,7 @@ bool set_up_run(Run *run, const Deck *deck, const Machine *machine) {
 
 void end_run(Run *run) {
   halo_destroy(run->halo);
+  device->release(run->device_tables, ON_DEVICE);
+  device->release(run->resident, ON_DEVICE);
   release_block(&run->block);
 }

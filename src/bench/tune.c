@@ -126,11 +126,16 @@ static bool check_problem(const Run *run) {
     return deck_fail(
         run->deck, KEY_kernel_tables,
         "= sparse needs a closure, and a fill other than sw4ck, whose tables are dense");
+  bool is_for_device = false;
   const Kernel *kernel;
   FOR_EACH_KERNEL(kernel) {
-    if ((int)kernel->geometry == s->problem_operator && strcmp(kernel->variant, variant_of(s)) == 0)
-      return true;
+    if (strcmp(kernel->variant, variant_of(s)) != 0 || kernel->on_gpu != device->is_gpu) continue;
+    if ((int)kernel->geometry == s->problem_operator) return true;
+    is_for_device = true;
   }
+  if (!is_for_device)
+    return deck_fail(run->deck, KEY_run_variant, "= %s has no kernel for a %s, which this run uses",
+                     variant_of(s), device->is_gpu ? "GPU" : "CPU");
   return deck_fail(run->deck, KEY_run_variant, "= %s has no kernel for this problem.operator",
                    variant_of(s));
 }

@@ -103,6 +103,7 @@ bool in_scope(const Settings *s, Scope scope) {
   case ON_CPU: return s->run_backend <= CPU;
   case ON_GPU: return s->run_backend != CPU;
   case GPU_FUSED: return s->run_backend != CPU && strcmp(variant_of(s), "fused") == 0;
+  case GPU_TILED: return s->run_backend != CPU && strcmp(variant_of(s), "classic") != 0;
   case CLASSIC_BENCH: return !wave && strcmp(variant_of(s), "classic") == 0;
   }
   return false;
@@ -126,6 +127,7 @@ const char *scope_condition(Scope scope) {
       [ON_CPU] = "the CPU back end",
       [ON_GPU] = "a GPU back end",
       [GPU_FUSED] = "the fused variant on a GPU",
+      [GPU_TILED] = "a GPU, and a variant other than classic",
       [CLASSIC_BENCH] = "the classic variant in bench mode"};
   return conditions[scope];
 }

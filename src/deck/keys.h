@@ -34,12 +34,12 @@
   KEY(problem, dataset, WHOLE, "auto", (1, 1e6), POSITIONAL, PROBLEM, "which data set of LLNL's positional deck; the last") \
   KEY(run, mode, CHOICE, "bench", (.choices = {[BENCH] = "bench", [WAVE] = "wave"}), ALWAYS, METHOD, "time the operator, or also propagate a wave") \
   KEY(run, backend, CHOICE, "auto", (.choices = {[CPU] = "cpu", [HIP] = "hip", [CUDA] = "cuda"}), ALWAYS, METHOD, "a GPU if the build has one and sees one, else the CPU") \
-  KEY(run, variant, CHOICE, "fused", (.choice_named = sw4ck_variant_name), ALWAYS, METHOD, "one tuned kernel, SW4CK's five, or one from src/kernels/user") \
+  KEY(run, variant, CHOICE, "fused", (.choice_named = sw4ck_variant_name), ALWAYS, METHOD, "one tuned kernel, SW4CK's five, or one of your own") \
   KEY(run, device, WHOLE, "auto", (0, 1e6), ALWAYS, METHOD, "index among the visible devices; by node-local rank") \
   KEY(run, layout, CHOICE, "padded", (.choices = {[PADDED] = "padded", [UNPADDED] = "unpadded"}), ALWAYS, METHOD, "unpadded is SW4's, as the library gets it") \
   KEY(run, repeats, WHOLE, "10", (1, 1e6), ALWAYS, METHOD, "timed applications") \
   KEY(run, warmup, WHOLE, "1", (0, 1e6), ALWAYS, METHOD, "applications before them") \
-  KEY(kernel, tile, TEXT, "auto", (0), GPU_FUSED, METHOD, "such as 16x8; the fastest of those that `sw4ck resources` lists") \
+  KEY(kernel, tile, TEXT, "auto", (0), GPU_TILED, METHOD, "such as 16x8; the fastest of those that `sw4ck resources` lists") \
   KEY(kernel, reads, CHOICE, "auto", (.choices = {[READS_CACHED] = "cached", [READS_STAGED] = "staged", [READS_CARRIED] = "carried", [READS_TENSOR] = "tensor", [READS_SKEWED] = "skewed"}), GPU_FUSED, METHOD, "u through the cache, through shared memory, or in registers") \
   KEY(kernel, min_blocks, WHOLE, "auto", (1, 32), ON_GPU, METHOD, "launch bound: blocks that a compute unit must have room for") \
   KEY(kernel, tables, CHOICE, "auto", (.choices = {[DENSE] = "dense", [SPARSE] = "sparse"}), FUSED, METHOD, "sparse skips the zeros of SW4's closure tables; wherever the tables have them") \
@@ -112,6 +112,7 @@ typedef enum {
   ON_GPU,
   FUSED,
   GPU_FUSED,
+  GPU_TILED,
   CLASSIC_BENCH
 } Scope;
 

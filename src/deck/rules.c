@@ -136,8 +136,18 @@ static bool check_wave(Deck *deck) {
                      "receivers");
 }
 
+static void default_to_sw4s_layout(Deck *deck) {
+  const Kernel *kernel;
+  FOR_EACH_KERNEL(kernel) {
+    if (kernel->takes_sw4_arguments && !deck->line[KEY_run_layout] &&
+        strcmp(kernel->variant, variant_of(&deck->settings)) == 0)
+      deck->settings.run_layout = UNPADDED;
+  }
+}
+
 bool deck_resolve(Deck *deck, Texts *notes) {
   const Settings *s = &deck->settings;
+  default_to_sw4s_layout(deck);
   drop_stale_expectation(deck, notes);
   return check_scopes(deck, notes) && check_grid(deck) &&
          (s->problem_fill != ELASTIC || check_material(deck)) &&

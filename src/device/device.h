@@ -17,7 +17,7 @@ typedef struct {
 
 typedef enum { ON_DEVICE, ON_HOST /* pinned, and within the device's reach */ } Placement;
 
-enum { MARKS = 24 };
+enum { MARKS = 32 };
 
 typedef struct {
   const char *backend;
@@ -32,6 +32,8 @@ typedef struct {
   // These join a queue that runs in order; on the CPU, at once.
   void (*copy)(void *to, const void *from, size_t bytes);
   void (*launch)(const Stage *stage, Application *application);
+  // On a GPU: converts tables that are on the device, and allocates *resident if that is NULL.
+  void (*make_resident)(struct ResidentTables **resident, const sw4ck_closure tables[2]);
   void (*stream)(const Operands *op);
   void (*mark)(int mark); // for timing alone: it flushes no cache
   void (*signal)(void);

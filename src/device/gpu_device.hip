@@ -1,6 +1,7 @@
 #include "device/gpu_queue.h"
 #include "device/pass.h"
 #include "device/targets.h"
+#include "kernels/resident.h"
 #include "stencil/stream.h"
 #include <stdio.h>
 #include <string.h>
@@ -129,7 +130,8 @@ void release(void *memory, Placement placement) {
 
 void open_gpu(int index) {
   if (index == open_index || !CHECKED(hipSetDevice(index))) return;
-  (void)CHECKED(hipStreamCreateWithFlags(&gpu_queue, hipStreamNonBlocking));
+  // It keeps in step with the null stream, so that users' work there is ordered and timed too.
+  (void)CHECKED(hipStreamCreateWithFlags(&gpu_queue, hipStreamDefault));
   (void)CHECKED(hipStreamCreateWithFlags(&side_queue, hipStreamNonBlocking));
   for (hipEvent_t &mark : marks) (void)CHECKED(hipEventCreateWithFlags(&mark, TIMING_ONLY));
   (void)CHECKED(hipEventCreateWithFlags(&signal_event, hipEventDisableTiming));
@@ -148,10 +150,20 @@ void copy(void *to, const void *from, size_t bytes) {
 
 void launch_stage(const Stage *stage, Application *application) {
   application->stream = gpu_queue;
+  (void)hipGetLastError(); // MPI may leave one, where it asks whether a pointer is the device's
   const char *error = failure.code ? nullptr : stage->launch(application);
+  if (!error && !failure.code) error = error_text(hipGetLastError()); // of a launch with <<<>>>
   if (!error) return;
   (void)hipGetLastError();
   fail(MACHINE_FAILED, "the GPU failed in %s: %s", stage->name, error);
+}
+
+void make_resident(ResidentTables **resident, const sw4ck_closure tables[2]) {
+  if (!*resident) *resident = (ResidentTables *)allocate_on(sw4ck_resident_bytes(), ON_DEVICE);
+  const char *error =
+      failure.code ? nullptr
+                   : sw4ck_make_resident(*resident, &tables[TOP], &tables[BOTTOM], gpu_queue);
+  if (error) fail(MACHINE_FAILED, "the GPU failed in converting the closures' tables: %s", error);
 }
 
 void stream(const Operands *op) { stream_floor_on_gpu(op, box_of(op->nx, op->ny, op->nz)); }
@@ -192,6 +204,7 @@ const Device *gpu_device(void) {
                              .release = release,
                              .copy = copy,
                              .launch = launch_stage,
+                             .make_resident = make_resident,
                              .stream = stream,
                              .mark = mark,
                              .signal = send_signal,

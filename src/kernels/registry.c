@@ -36,6 +36,11 @@ const char *sw4ck_obstacle(const Kernel *kernel, const Operands *op) {
   if (kernel->geometry != op->geometry) return "it computes the other operator";
   if (kernel->skips_zeros && !op->has_sparse_tables)
     return "it needs closures whose tables have the zeros of SW4's";
+  // SW4's routine has no strides of its own, and without a closure computes on the ghost planes.
+  if (kernel->takes_sw4_arguments && (op->row != op->nx + 2 * REACH || op->component % op->plane))
+    return "SW4's arguments need run.layout = unpadded";
+  if (kernel->takes_sw4_arguments && !(op->closed[TOP] && op->closed[BOTTOM]))
+    return "SW4's arguments need grid.closures = both";
   if (op->step.x && !kernel->takes_steps) return "it cannot take a time step";
   return kernel->obstacle ? kernel->obstacle(op) : NULL;
 }

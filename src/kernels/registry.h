@@ -26,7 +26,7 @@ typedef struct {
   int centred, closure;
 } Operations;
 
-enum { ALL_COMPONENTS = -1, MOST_STAGES = 5 };
+enum { ALL_COMPONENTS = -1, MOST_STAGES = 8 };
 
 // A deck runs only the first. To say what they can take, the last two have an Operands whose nx is
 // the length of a row, or the number of points.
@@ -55,9 +55,10 @@ typedef struct {       // NOLINT(clang-analyzer-optin.performance.Padding): in t
   const char *instructions; // on the CPU, the value of kernel.simd
   Shape shape;
   Operations operations;
-  bool takes_parts;  // it can leave out the tiles that wait for a halo
-  bool takes_steps;  // it can apply a Step
-  bool is_for_study; // it is short of registers or wavefronts on purpose
+  bool takes_sw4_arguments; // it is a port of SW4's routine
+  bool takes_parts;         // it can leave out the tiles that wait for a halo
+  bool takes_steps;         // it can apply a Step
+  bool is_for_study;        // it is short of registers or wavefronts on purpose
   // It sums each column from top to bottom, and so rounds unlike kernels that march from both ends.
   bool marches_down;
   // Why it cannot run on the current device and these arrays, or NULL. Optional.

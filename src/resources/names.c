@@ -1,7 +1,9 @@
 #include "resources/names.h"
 #include "base/texts.h"
+#include <ctype.h>
 #include <fnmatch.h>
 #include <regex.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,6 +31,31 @@ static void drop_parameters(char *name) {
     depth -= *from == ')' && depth > 0;
   }
   *to = 0;
+}
+
+// Also drops the suffixes of numbers, as in 4u.
+static char *without_spaces(const char *name) {
+  char *bare = new_text("%s", name), *to = bare;
+  for (const char *from = name; *from; from++) {
+    size_t suffix = to > bare && isdigit((unsigned char)to[-1]) ? strspn(from, "ul") : 0;
+    if (suffix && from[suffix] && strchr(",>", from[suffix])) from += suffix;
+    if (*from != ' ') *to++ = *from;
+  }
+  *to = 0;
+  return bare;
+}
+
+bool names_function(const char *readable, const char *function) {
+  if (!strchr(readable, '(')) return strcmp(readable, function) == 0;
+  char *whole = without_spaces(strncmp(readable, "void ", 5) == 0 ? readable + 5 : readable);
+  char *wanted = without_spaces(function);
+  drop_parameters(whole);
+  ptrdiff_t before = (ptrdiff_t)strlen(whole) - (ptrdiff_t)strlen(wanted);
+  bool is_it = before >= 0 && strcmp(whole + before, wanted) == 0 &&
+               (before == 0 || whole[before - 1] == ':');
+  free(whole);
+  free(wanted);
+  return is_it;
 }
 
 // Names that lose their middle keep apart by a mark made from the whole.

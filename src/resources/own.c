@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "device/targets.h"
 #include "kernels/registry.h"
+#include "resources/names.h"
 #include "resources/occupancy.h"
 #include "resources/readers/text.h"
 #include "resources/rows.h"
@@ -16,7 +17,7 @@ static const Kernel *own_kernel(const char *name) {
   const Kernel *kernel;
   FOR_EACH_KERNEL(kernel) {
     for (int n = 0; n < kernel->stage_count && kernel->on_gpu; n++)
-      if (strcmp(kernel->stages[n].name, name) == 0) return kernel;
+      if (names_function(name, kernel->stages[n].name)) return kernel;
   }
   return NULL;
 }
@@ -77,7 +78,7 @@ static json_t *find_row(const char *kernel, const char *arch) {
   json_array_foreach(built_rows(), n, row) {
     const char *built = text_in(row, "arch");
     bool runs = code_runs_on(built, arch) && sm_number(built) >= sm_number(text_in(found, "arch"));
-    if (runs && strcmp(text_in(row, "kernel"), kernel) == 0) found = row;
+    if (runs && names_function(text_in(row, "kernel"), kernel)) found = row;
   }
   return found;
 }

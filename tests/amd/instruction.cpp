@@ -62,6 +62,8 @@ bool parse_modifier(const std::string &word, Instruction &i) {
     return true;
   }
   if (word == "clamp") i.name += "_clamp";
+  // These choose caches, but also make an atomic give the old value, which its operands show.
+  if (word == "glc" || word == "slc" || word == "sc0" || word == "sc1" || word == "nt") return true;
   return scan("vmcnt(%d", &i.vmcnt) || scan("lgkmcnt(%d", &i.lgkmcnt) ||
          scan("expcnt(%d", &source) || scan("offset:%i", &i.offset) ||
          scan("offset0:%d", &i.pair[0]) || scan("offset1:%d", &i.pair[1]) ||
@@ -78,7 +80,8 @@ void classify(Instruction &i) {
     i.queue = Queue::LDS;
   else if (has("_load_") || has("_store_") || has("_atomic_"))
     i.queue = Queue::VECTOR_MEMORY;
-  i.loads = has("_load_") || has("ds_read");
+  bool gives_old_value = has("global_atomic_") && i.operands.size() == 4;
+  i.loads = has("_load_") || has("ds_read") || has("ds_bpermute") || gives_old_value;
 }
 
 } // namespace

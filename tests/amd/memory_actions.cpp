@@ -119,6 +119,45 @@ void load_scalars(Wave &w, const Instruction &i) {
   memcpy(w.scalars + i.operands[0].first, checked(w, i, address & ~3ULL, bytes), bytes);
 }
 
+// update(old, value, second value) gives what memory then holds.
+template <class Value, class Update>
+void define_atomic(Actions &actions, const char *name, Update update) {
+  actions[std::string("global_atomic_") + name] = [=](Wave &w, const Instruction &i) {
+    Operand data = i.operands[1 + i.loads], second = data;
+    second.first += data.count / 2;
+    w.for_active_lanes([&](int lane) {
+      auto *place = (Value *)global_bytes(w, i, lane, sizeof(Value)), old = *place;
+      bool has_second = 4L * data.count > (long)sizeof(Value);
+      *place =
+          update(old, w.read<Value>(data, lane), has_second ? w.read<Value>(second, lane) : old);
+      for (size_t n = 0; i.loads && n < sizeof old / 4; n++)
+        w.row(i.operands[0].first + (int)n)[lane] = bits<u64>(old) >> 32 * n;
+    });
+  };
+}
+
+void define_atomics(Actions &actions) {
+  auto add = [](auto old, auto value, auto) { return old + value; };
+  auto most = [](auto old, auto value, auto) { return std::max(old, value); };
+  auto swap_if = [](auto old, auto value, auto expected) { return old == expected ? value : old; };
+  define_atomic<u32>(actions, "add", add);
+  define_atomic<u64>(actions, "add_x2", add);
+  define_atomic<double>(actions, "add_f64", add);
+  define_atomic<u32>(actions, "umax", most);
+  define_atomic<u64>(actions, "umax_x2", most);
+  define_atomic<u32>(actions, "cmpswap", swap_if);
+  define_atomic<u64>(actions, "cmpswap_x2", swap_if);
+}
+
+// A shuffle. A lane that is not active gives 0.
+void permute(Wave &w, const Instruction &i) {
+  Lanes<u32> places = w.read_lanes<u32>(i.operands[1]), values = w.read_lanes<u32>(i.operands[2]);
+  w.for_active_lanes([&](int lane) {
+    u32 source = (places[lane] + i.offset) / 4 % WIDTH;
+    w.row(i.operands[0].first)[lane] = w.exec() >> source & 1 ? values[source] : 0;
+  });
+}
+
 } // namespace
 
 void define_memory_actions(Actions &actions) {
@@ -138,10 +177,6 @@ void define_memory_actions(Actions &actions) {
   }
   actions["global_load_ubyte"] = load_narrow<uint8_t>;
   actions["global_load_ushort"] = load_narrow<u16>;
-  actions["global_atomic_umax_x2"] = [](Wave &w, const Instruction &i) {
-    w.for_active_lanes([&](int lane) {
-      u64 *most = (u64 *)global_bytes(w, i, lane, sizeof(u64));
-      *most = std::max(*most, w.read<u64>(i.operands[1], lane));
-    });
-  };
+  actions["ds_bpermute_b32"] = permute;
+  define_atomics(actions);
 }

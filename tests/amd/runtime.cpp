@@ -8,6 +8,7 @@
 #include "wave.h"
 #include <cstdio>
 #include <hip/hip_runtime_api.h>
+#include <tuple>
 #include <utility>
 
 struct ihipEvent_t {
@@ -115,6 +116,25 @@ hipError_t hipMemsetAsync(void *to, int value, size_t bytes, hipStream_t) {
   return hipSuccess;
 }
 
+hipError_t hipMemcpy(void *to, const void *from, size_t bytes, hipMemcpyKind kind) {
+  return hipMemcpyAsync(to, from, bytes, kind, nullptr);
+}
+hipError_t hipMemset(void *to, int value, size_t bytes) {
+  return hipMemsetAsync(to, value, bytes, nullptr);
+}
+
+// The two halves of a launch with <<<>>>.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+static std::tuple<dim3, dim3, size_t, hipStream_t> configuration;
+hipError_t __hipPushCallConfiguration(dim3 grid, dim3 block, size_t lds, hipStream_t stream) {
+  return give(&configuration, {grid, block, lds, stream});
+}
+hipError_t __hipPopCallConfiguration(dim3 *grid, dim3 *block, size_t *lds, hipStream_t *stream) {
+  std::tie(*grid, *block, *lds, *stream) = configuration;
+  return hipSuccess;
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
 hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned flags) {
   static std::deque<ihipEvent_t> events;
   return give(event, &events.emplace_back(ihipEvent_t{flags, 0}));
@@ -137,6 +157,8 @@ const char *hipGetErrorString(hipError_t error) {
   return error == hipSuccess ? "no error" : "invalid value";
 }
 hipError_t hipGetLastError() { return std::exchange(last_error, hipSuccess); }
+hipError_t hipPeekAtLastError() { return last_error; }
+hipError_t hipDeviceSynchronize() { return hipStreamSynchronize(nullptr); }
 hipError_t hipGetDeviceCount(int *count) { return give(count, std::stoi(setting("COUNT", "1"))); }
 hipError_t hipGetDevice(int *index) { return give(index, 0); }
 hipError_t hipSetDevice(int) { return hipSuccess; }

@@ -62,6 +62,11 @@ def listings_of(tools: Path, program: Path, arch: str, cache: Path) -> Path:
     return folder
 
 
+def hip_calls(file: Path, which: str) -> set[str]:
+    symbols = output_of(Path("nm"), "--dynamic", f"--{which}-only", file)
+    return set(re.findall(r" (hip\w+)", symbols))
+
+
 def main() -> None:
     tools, runtime, program = map(Path, sys.argv[1:4])
     if len(sys.argv) < 6 or sys.argv[4] not in ARCHITECTURES:
@@ -69,6 +74,9 @@ def main() -> None:
     if not runtime.exists():
         sys.exit("amd-in-software: build the target in-software first")
     arch = sys.argv[4]
+    if missing := hip_calls(program, "undefined") - hip_calls(runtime, "defined"):
+        print(f"amd-in-software: it cannot run {', '.join(sorted(missing))}", file=sys.stderr)
+        sys.exit(99)
     print("amd-in-software: executed in software, so the times mean nothing", file=sys.stderr)
     own = {
         "AMD_LISTINGS": str(listings_of(tools, program, arch, runtime.parent)),

@@ -1,11 +1,13 @@
 """A user's kernel in one file, and the layout that makes room for it."""
 
 import graphlib
+import json
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
-from running import BUILD, EMULATED, PROGRAM, ROOT, execute, report, sw4ck, write_deck
+from running import BUILD, EMULATED, PROGRAM, ROOT, execute, report, sw4ck, tool, write_deck
 
 SOURCE = ROOT / "src"
 
@@ -66,7 +68,7 @@ def test_a_copy_of_the_sample_passes_and_a_wrong_copy_fails(with_own_kernels):
 @pytest.mark.parametrize(
     "file, sentence",
     [
-        ("notes.txt", "is not a folder with a .c file"),
+        ("notes.txt", "is not a folder with a C, C++ or HIP file"),
         ("Sample.c", "other than fused, classic, auto, sample"),
         ("mine.v2.c", "a word of letters, digits and underscores"),
     ],
@@ -94,6 +96,52 @@ def test_the_sample_is_a_variant_like_any_other(program, closures):
     got = report(write_deck(), sets=f"run.variant=sample grid.closures={closures}", program=program)
     assert got["variant"] == "sample" and got["verify"]["cross_checked_with"] == "fused"
     assert got["verify"]["passed"] and got["timing"]["gflops"] is None
+
+
+OWN = BUILD / "tests/sw4ck-emulated-own"
+
+
+def test_the_second_sample_goes_through_a_sweep_of_its_bound_to_a_page():
+    options = {"program": OWN, "env": {"EMULATED_HARDWARE": 1}, "sets": "run.variant=split"}
+    run = report(write_deck(), **options)
+    assert len(run["tuning"]) == 3 and run["verify"]["passed"]
+    bound = run["deck"]["kernel.min_blocks"]
+    launches = [f"boundary<0, {bound}>", f"interior<{bound}>", f"boundary<1, {bound}>"]
+    assert [each["name"] for each in run["timing"]["kernels"] if each["median_ms"] > 0] == launches
+    varied = "--vary=kernel.min_blocks=1,2,3,4", "--vary=kernel.tile=32x4"
+    sw4ck("sweep", "deck.in", *varied, "--json=sweep.json", **options)
+    rows = json.loads(Path("sweep.json").read_text())["rows"]
+    assert [row["status"] for row in rows] == ["ok", "ok", "invalid", "ok"]
+    tool("report", "sweep.json", "-o", "page.html")
+    (best,) = [row["kernel.min_blocks"] for row in rows if row["rank"] == 1]
+    assert f"the fastest is kernel.min_blocks {best}," in Path("page.html").read_text()
+
+
+@pytest.mark.parametrize("update", ["subtract", "assign"])
+def test_a_port_of_sw4s_routine_in_ordinary_hip_passes(update):
+    sets = f"run.variant=ordinary problem.update={update} grid.nz=15 verify.points=all"
+    got = report(write_deck(), sets=sets, program=OWN)
+    assert got["verify"]["passed"] and got["deck"]["run.layout"] == "unpadded"
+
+
+@pytest.mark.parametrize(
+    "sets, sentence",
+    [
+        ("run.variant=ordinary run.layout=padded", "need run.layout = unpadded"),
+        ("run.variant=ordinary grid.closures=top", "need grid.closures = both"),
+        ("run.variant=split run.backend=cpu", "has no kernel for a CPU"),
+        ("run.variant=plain", "has no kernel for a GPU"),
+    ],
+)
+def test_what_a_variant_cannot_take_is_named(sets, sentence):
+    words = [f"--set={key}" for key in sets.split()]
+    result = subprocess.run([OWN, write_deck(), *words], capture_output=True, text=True)
+    assert result.returncode in (2, 3) and sentence in result.stderr
+
+
+def test_a_variant_in_cpp_has_a_time_for_each_launch():
+    got = report(write_deck(), sets="run.variant=plain run.backend=cpu", program=OWN)
+    assert [each["name"] for each in got["timing"]["kernels"]] == ["closures", "centred"]
 
 
 def test_an_unknown_variant_is_answered_with_those_there_are():

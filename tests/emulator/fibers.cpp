@@ -11,11 +11,11 @@
 // For the scheduler, which touches only its own arrays, and runs at every barrier of every thread.
 #define UNCHECKED __attribute__((no_sanitize("address", "undefined")))
 
-dim3 threadIdx, blockIdx, gridDim;
+dim3 threadIdx, blockIdx, blockDim, gridDim;
 
 namespace {
 
-enum State { READY, AT_BARRIER, FINISHED };
+enum State { READY, AT_BARRIER, AT_SHUFFLE, FINISHED, STATES };
 constexpr size_t STACK_BYTES = 128 << 10, MOST_THREADS = 1024;
 
 struct Fiber {
@@ -23,6 +23,8 @@ struct Fiber {
   const void *stack;
   size_t stack_bytes;
   State state;
+  uint64_t offered, received; // in a shuffle
+  unsigned source, line;
   std::vector<std::pair<double *, const double *>> copies;
 };
 
@@ -30,6 +32,7 @@ Fiber scheduler, fibers[MOST_THREADS];
 const std::function<void()> *kernel_thread;
 void *shared;
 int idle_rounds;
+unsigned running; // the thread's number in its block
 
 // Unlike swapcontext(), these make no system call.
 [[gnu::noinline]] UNCHECKED void jump_to(Fiber &to) { __builtin_longjmp(to.jump, 1); }
@@ -43,21 +46,23 @@ int idle_rounds;
 }
 
 UNCHECKED void yield_as(State state) {
-  fibers[threadIdx.x].state = state;
-  switch_fiber(fibers[threadIdx.x], scheduler);
+  fibers[running].state = state;
+  switch_fiber(fibers[running], scheduler);
 }
 
 void fiber_main() {
   __sanitizer_finish_switch_fiber(nullptr, &scheduler.stack, &scheduler.stack_bytes);
   for (;;) {
     (*kernel_thread)();
-    fibers[threadIdx.x].copies.clear();
+    fibers[running].copies.clear();
     yield_as(FINISHED);
   }
 }
 
 UNCHECKED void resume(unsigned thread) {
-  Fiber &fiber = fibers[threadIdx.x = thread];
+  Fiber &fiber = fibers[running = thread];
+  threadIdx = {thread % blockDim.x, thread / blockDim.x % blockDim.y,
+               thread / blockDim.x / blockDim.y};
   if (fiber.stack) return switch_fiber(scheduler, fiber);
   ucontext_t context;
   getcontext(&context);
@@ -67,18 +72,37 @@ UNCHECKED void resume(unsigned thread) {
   switch_fiber(scheduler, fiber, &context);
 }
 
+// Where lanes have parted, those at the earliest line go first, and may catch up with the others.
+void complete_shuffles(unsigned first, unsigned end) {
+  unsigned line = ~0U;
+  for (unsigned t = first; t < end; t++)
+    if (fibers[t].state == AT_SHUFFLE) line = min(line, fibers[t].line);
+  auto takes_part = [&](unsigned t) {
+    return t < end && fibers[t].state == AT_SHUFFLE && fibers[t].line == line;
+  };
+  for (unsigned t = first; t < end; t++) {
+    unsigned source = first + fibers[t].source;
+    if (takes_part(t)) fibers[t].received = takes_part(source) ? fibers[source].offered : 0;
+  }
+  for (unsigned t = first; t < end; t++)
+    if (takes_part(t)) fibers[t].state = READY;
+  note_progress();
+}
+
 UNCHECKED void run_block(unsigned threads) {
   static unsigned turn; // the order of the threads alternates, so that races show
-  unsigned count[3] = {};
+  unsigned count[STATES] = {};
   for (unsigned t = 0; t < threads; t++) fibers[t].state = READY;
   for (idle_rounds = 0; count[FINISHED] < threads; turn++) {
-    count[READY] = count[AT_BARRIER] = count[FINISHED] = 0;
+    count[READY] = count[AT_BARRIER] = count[AT_SHUFFLE] = count[FINISHED] = 0;
     for (unsigned n = 0; n < threads; n++) {
       unsigned t = turn % 3 ? n : threads - 1 - n;
       if (fibers[t].state == READY) resume(t);
       count[fibers[t].state]++;
     }
     require(!count[AT_BARRIER] || !count[FINISHED], "a thread missed a barrier");
+    for (unsigned first = 0; count[AT_SHUFFLE] && first < threads; first += warpSize)
+      complete_shuffles(first, min(first + warpSize, threads));
     require(++idle_rounds < 8, "threads wait for something that never comes");
     if (count[AT_BARRIER] < threads) continue;
     idle_rounds = 0;
@@ -100,26 +124,40 @@ void note_progress() { idle_rounds = 0; }
 UNCHECKED void __syncthreads() { yield_as(AT_BARRIER); }
 void *shared_memory() { return shared; }
 
+int own_lane() { return (int)(running % warpSize); }
+
+uint64_t exchange_in_wavefront(uint64_t value, int from, unsigned line) {
+  Fiber &fiber = fibers[running];
+  fiber.offered = value;
+  fiber.source = from;
+  fiber.line = line;
+  yield_as(AT_SHUFFLE);
+  return fiber.received;
+}
+
 void copy_async(double *to, const double *from) {
   *to = NAN;
-  fibers[threadIdx.x].copies.emplace_back(to, from);
+  fibers[running].copies.emplace_back(to, from);
 }
 
 void await_copies() {
-  for (auto [to, from] : fibers[threadIdx.x].copies) *to = *from;
-  fibers[threadIdx.x].copies.clear();
+  for (auto [to, from] : fibers[running].copies) *to = *from;
+  fibers[running].copies.clear();
 }
 
-hipError_t run_grid(const std::function<void()> &thread, dim3 grid, unsigned threads,
+hipError_t run_grid(const std::function<void()> &thread, dim3 grid, dim3 block,
                     size_t shared_bytes) {
+  unsigned threads = block.x * block.y * block.z;
   static long launches;
   launches++;
   if (launches > setting("EMULATED_LAUNCHES", launches)) return hipErrorLaunchFailure;
-  if (grid.x * grid.y * grid.z == 0 || grid.y > 65535 || grid.z > 65535 || threads > MOST_THREADS)
+  if (grid.x * grid.y * grid.z * threads == 0 || grid.y > 65535 || grid.z > 65535 ||
+      threads > MOST_THREADS)
     return hipErrorInvalidValue;
   require(posix_memalign(&shared, 128, shared_bytes) == 0, "out of memory");
   kernel_thread = &thread;
   gridDim = grid;
+  blockDim = block;
   for (blockIdx.z = 0; blockIdx.z < grid.z; blockIdx.z++)
     for (blockIdx.y = 0; blockIdx.y < grid.y; blockIdx.y++)
       for (blockIdx.x = 0; blockIdx.x < grid.x; blockIdx.x++) {
