@@ -16,8 +16,8 @@
 // clang-format off
 #define AMD_SHAPES(X) ALL_FORMS(X, 16, 16, carried, 1)
 #define NVIDIA_SHAPES(X)                                                                           \
-  ALL_FORMS(X, 16, 8, tensor, 2) ALL_FORMS(X, 16, 8, skewed, 2)                                    \
-  ALL_FORMS(X, 16, 8, staged, 2) X(16, 16, staged, 1, )
+  ALL_FORMS(X, 16, 8, tensor, 2) X(32, 8, tensor, 1, ) X(8, 16, tensor, 2, )                       \
+  ALL_FORMS(X, 16, 8, skewed, 2) ALL_FORMS(X, 16, 8, staged, 2) X(16, 16, staged, 1, )
 #define CACHED_SHAPES(X)                                                                           \
   X(16, 16, cached, 1, ) X(32, 8, cached, 1, )                                                     \
   BOTH_OPERATORS(X, 16, 8, cached, 2, ) BOTH_OPERATORS(X, 16, 8, cached, 2, _step)
