@@ -16,7 +16,9 @@ p { overflow-wrap: anywhere }
 td.number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums }
 h3 { overflow-wrap: anywhere }
 .source td { padding: 0 .5em; border: 0; text-align: right; font: 12px/1.5 monospace }
-.source th { font-size: 12px; padding: .25em .5em; overflow-wrap: anywhere; min-width: 5em }
+.source th { font-size: 12px; padding: .25em .5em; width: 4.5em; text-align: right }
+.source th:last-child { width: auto; text-align: left; overflow-wrap: anywhere }
+.source { width: 100% }
 .source td:last-child { text-align: left; white-space: pre-wrap; max-width: none }
 .source .marked { background: #fde3cf }
 img { max-width: 100%; display: block }
@@ -57,9 +59,12 @@ def source_table(
     headings: Iterable[str], path: str, lines: Iterable[tuple[list[Any], str, bool]]
 ) -> str:
     """A line is its margin's figures, its text, and whether it is marked."""
-    rows = ["<tr>" + "".join(element("th", heading) for heading in (*headings, path)) + "</tr>\n"]
+    names, lines = list(headings), list(lines)
+    kept = [n for n in range(len(names)) if any(margin[n] for margin, _, _ in lines)]
+    head = "".join(element("th", heading) for heading in (*(names[n] for n in kept), path))
+    rows = [f"<tr>{head}</tr>\n"]
     for margin, text, is_marked in lines:
-        cells = "".join(element("td", value) for value in (*margin, text))
+        cells = "".join(element("td", value) for value in (*(margin[n] for n in kept), text))
         rows.append(('<tr class="marked">' if is_marked else "<tr>") + cells + "</tr>\n")
     return '<table class="source">' + "".join(rows) + "</table>\n"
 

@@ -51,15 +51,18 @@ def kernel_table(title: str, kernels: list[Report], lists_all: bool) -> list[str
     ]
     listed = [row for row in kernels if lists_all or spills_anything(row)]
     names = short_names(row["kernel"] for row in listed)
+    advice = dict.fromkeys(row["advice"] for row in listed if row.get("advice"))
+    notes = {text: f"Note {number}" for number, text in enumerate(advice, 1)}
     rows = [
         [row.get("arch"), Short(names[row["kernel"]], row["kernel"])]
         + [row.get(field) for field in ("registers", "occupancy", "spills", "spill_unit")]
         + [row.get(field) or None for field in SPILL_FIELDS[1:]]
-        + ["yes" if row.get("for_study") else "", row.get("advice")]
+        + ["yes" if row.get("for_study") else "", notes.get(row.get("advice"))]
         for row in listed
     ]
     count = sum(map(spills_anything, kernels))
-    return [element("h3", f"{title}: {count} of {len(kernels)} spill"), table(headings, rows)]
+    parts = [element("h3", f"{title}: {count} of {len(kernels)} spill"), table(headings, rows)]
+    return parts + [element("p", f"{note}. {text}") for text, note in notes.items()]
 
 
 def spills(files: list[Stored], program: str | None) -> str:

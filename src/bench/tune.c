@@ -78,12 +78,13 @@ static bool rounds_as_the_first(const Trials *trials, const Kernel *kernel) {
   return trials->count == 0 || trials->items[0].kernel->marches_down == kernel->marches_down;
 }
 
-// A wave is slower with a kernel that cannot fuse its step.
+// A wave is slower with a kernel that cannot fuse its step. The fast ones that can are all sparse.
 static Standing standing_in(const Run *run, const Kernel *kernel) {
   Operands op = run->block.op;
   Standing standing = sw4ck_standing(kernel, &op);
   op.step.x = op.u;
-  bool lacks_step = run->settings->run_mode == WAVE && !sw4ck_stepping_twin(kernel, &op);
+  bool lacks_step = run->settings->run_mode == WAVE && run->settings->kernel_tables != DENSE &&
+                    !sw4ck_stepping_twin(kernel, &op);
   return on_worst_rank(standing == FIT && lacks_step ? LAST_RESORT : standing);
 }
 

@@ -1,12 +1,13 @@
 #include "stencil/closure.h"
 
 void sw4ck_import_closure(Closure *closure, const sw4ck_closure *tables) {
-  for (int pair = 0; pair < TABLE_PAIRS; pair++) import_pair(closure, tables, pair);
+  FOR_EACH_PAIR(k, q) { import_pair(closure, tables, k, q); }
 }
 
 static bool is_sparse(const Closure *closure) {
-  for (int pair = 0; pair < TABLE_PAIRS; pair++)
-    if (!is_sparse_pair(closure, pair)) return false;
+  FOR_EACH_PAIR(k, q) {
+    if (!is_sparse_pair(closure, k, q)) return false;
+  }
   return true;
 }
 

@@ -4,18 +4,18 @@
 #include "stencil/sparse.h"
 
 // Tables are converted a pair (k, q) at a time, so that a GPU can give each to a thread.
-enum { TABLE_PAIRS = CLOSURE_PLANES * CLOSURE_REACH };
+#define FOR_EACH_PAIR(k, q)                                                                        \
+  for (int k = 0; (k) < CLOSURE_PLANES; (k)++)                                                     \
+    for (int q = 0; (q) < CLOSURE_REACH; (q)++)
 
-POINTWISE void import_pair(Closure *closure, const sw4ck_closure *tables, int pair) {
-  int k = pair % CLOSURE_PLANES, q = pair / CLOSURE_PLANES;
+POINTWISE void import_pair(Closure *closure, const sw4ck_closure *tables, int k, int q) {
   if (q == 0) closure->ghost[k] = tables->ghcof[k];
-  closure->first[k][q] = tables->bope[pair];
+  closure->first[k][q] = tables->bope[k + CLOSURE_PLANES * q];
   for (int m = 0; m < CLOSURE_REACH; m++)
-    closure->second[m][k][q] = tables->acof[pair + TABLE_PAIRS * m];
+    closure->second[m][k][q] = tables->acof[k + CLOSURE_PLANES * (q + CLOSURE_REACH * m)];
 }
 
-POINTWISE bool is_sparse_pair(const Closure *closure, int pair) {
-  int k = pair % CLOSURE_PLANES, q = pair / CLOSURE_PLANES;
+POINTWISE bool is_sparse_pair(const Closure *closure, int k, int q) {
   bool is_sparse = closure->first[k][q] == 0 || holds(sparse_slope(k), q);
   UNROLL
   for (int m = 0; m < CLOSURE_REACH; m++)

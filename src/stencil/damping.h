@@ -73,9 +73,9 @@ POINTWISE Vec add_damping_term(const Damping *d, DampingForm form, int direction
       Vec second = vec_mad(splat(-2.0), m[1], vec_add(m[0], m[2]));
       sum = vec_mad((n == 1 ? -2.0 : 1.0) * factor * weights[n], second, sum);
     } else { // a third difference lies between two points, and takes the mean of their weights
-      const double half_binomials[] = {0.5, -1.5, 1.5, -0.5};
+      double half_binomial = (n % 2 ? -1 : 1) * (n % 3 ? 1.5 : 0.5);
       Vec third = vec_mad(splat(3.0), vec_sub(m[1], m[2]), vec_sub(m[3], m[0]));
-      sum = vec_mad(half_binomials[n] * factor * (weights[n] + weights[n + 1]), third, sum);
+      sum = vec_mad(half_binomial * factor * (weights[n] + weights[n + 1]), third, sum);
     }
   }
   return sum;

@@ -7,8 +7,7 @@
 // What that plane reads of sparse tables, which is also all that SW4's own ones need there.
 enum { SHORT_SOURCES = 4, SHORT_REACH = 6 };
 
-POINTWISE bool is_short_pair(const Closure *closure, int pair) {
-  int k = pair % CLOSURE_PLANES, q = pair / CLOSURE_PLANES;
+POINTWISE bool is_short_pair(const Closure *closure, int k, int q) {
   if (k > 0) return true;
   bool is_short = q < SHORT_SOURCES || closure->first[0][q] == 0;
   for (int m = q < SHORT_REACH ? SHORT_SOURCES : 0; m < CLOSURE_REACH; m++)
@@ -18,7 +17,7 @@ POINTWISE bool is_short_pair(const Closure *closure, int pair) {
 
 POINTWISE bool has_short_first_row(const Closure *closure) {
   bool is_short = true;
-  for (int pair = 0; pair < TABLE_PAIRS; pair++) is_short &= is_short_pair(closure, pair);
+  FOR_EACH_PAIR(k, q) { is_short &= is_short_pair(closure, k, q); }
   return is_short;
 }
 

@@ -53,6 +53,11 @@ void define_arithmetic(Actions &actions) {
   WORDS("s_abs_i32", (i32)a < 0 ? -a : a, d != 0);
 }
 
+i64 sign_extended(i64 value, u32 width) {
+  if (width >= 64) return value;
+  return width == 0 ? 0 : (i64)((u64)value << (64 - width)) >> (64 - width);
+}
+
 void define_bits(Actions &actions) {
   LOGIC("s_and", a & b);
   LOGIC("s_or", a | b);
@@ -60,6 +65,7 @@ void define_bits(Actions &actions) {
   LOGIC("s_andn2", a & ~b);
   LOGIC("s_orn2", a | ~b);
   WORDS("s_not_b32", ~a, d != 0);
+  SCALAR("s_not_b64", u64, u64, ~a, d != 0);
   WORDS("s_lshl_b32", a << (b & 31), d != 0);
   WORDS("s_lshr_b32", a >> (b & 31), d != 0);
   SCALAR("s_ashr_i32", i32, u32, a >> (b & 31), d != 0);
@@ -67,6 +73,8 @@ void define_bits(Actions &actions) {
   SCALAR("s_lshr_b64", u64, u32, a >> (b & 63), d != 0);
   SCALAR("s_ashr_i64", i64, u32, a >> (b & 63), d != 0);
   WORDS("s_bfe_u32", a >> (b & 31) & ((1ULL << (b >> 16 & 63)) - 1), d != 0);
+  SCALAR("s_bfe_i64", i64, u32, sign_extended(a >> (b & 63), b >> 16 & 127), d != 0);
+  SCALAR("s_bfe_i32", i32, u32, sign_extended(a >> (b & 31), b >> 16 & 63), d != 0);
   WORDS("s_brev_b32", reversed(a), w.scc);
   SCALAR("s_ff1_i32_b64", i32, u64, __builtin_ffsll((i64)b) - 1, w.scc);
   WORDS("s_mov_b32", a, w.scc);

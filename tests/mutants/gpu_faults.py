@@ -53,7 +53,7 @@ FAULTS = {
     "pipeline's inner tile in the halo": ("pipeline", WORK, "(int)pending[0]", "0"),
     "sx for sy": ("tensor", TERMS, "FLUX_FACTOR * own.sy", "FLUX_FACTOR * own.sx"),
     "no ghost term": ("cached", CLOSURE, "tables.closure.ghost[k]", "0.0"),
-    "tables not rotated": ("tensor", TABLES, "(k - m - 1 + CLOSURE_PLANES)", "k"),
+    "tables not rotated": ("tensor", TABLES, "k - m - 1 + (k > m ? 0 : CLOSURE_PLANES)", "k"),
     "last column unwritten": (
         "cached",
         TILE,

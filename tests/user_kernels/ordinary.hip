@@ -10,7 +10,7 @@ namespace port {
 __global__ void import_tables(Closure *closures, const double *acof, const double *bope,
                               const double *ghcof) {
   sw4ck_closure tables = {acof, bope, ghcof};
-  import_pair(closures, &tables, threadIdx.x + threadIdx.y * blockDim.x);
+  import_pair(closures, &tables, threadIdx.x, threadIdx.y);
 }
 
 template <class Real>

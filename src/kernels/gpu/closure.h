@@ -83,7 +83,8 @@ struct ClosureSums {
   // Sparse tables have code for each source. That adds in place, after the rotation, or the sums
   // would need two sets of registers. It indexes the tables by n, or every source's entries would
   // be loaded before the loop. For less code, sources 2 and 7 may run that of 3 and 6, whose blocks
-  // hold theirs.
+  // hold theirs. A march towards the boundary rotates by a SHIFT of -1. A rotating source lies in
+  // FIRST..END.
   template <Zone ZONE, bool SPARSE, bool IS_COMPACT = false, int SHIFT = 1, int FIRST = 0,
             int END = CLOSURE_PLANES>
   DEVICE void add(const Tables &tables, const ClosureSource &source) {

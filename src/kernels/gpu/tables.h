@@ -13,9 +13,8 @@ struct Tables {
 };
 
 // `direction` is -1 for a march towards the boundary, in which Dr changes sign.
-POINTWISE void rotate_pair(Tables *tables, const Closure *closure, double direction, int pair) {
-  int k = pair % CLOSURE_PLANES, q = pair / CLOSURE_PLANES;
-  auto slot_of = [k](int m) { return (k - m - 1 + CLOSURE_PLANES) % CLOSURE_PLANES; };
+POINTWISE void rotate_pair(Tables *tables, const Closure *closure, double direction, int k, int q) {
+  auto slot_of = [k](int m) { return k - m - 1 + (k > m ? 0 : CLOSURE_PLANES); };
   if (q == 0) tables->closure.ghost[k] = SECOND_TABLE_UNIT * closure->ghost[k];
   tables->closure.first[k][q] = direction * DERIVATIVE_UNIT * closure->first[k][q];
   if (q < CLOSURE_PLANES) tables->flux_weights[q][slot_of(q)] = flux_weight(&tables->closure, k, q);
@@ -25,7 +24,7 @@ POINTWISE void rotate_pair(Tables *tables, const Closure *closure, double direct
 }
 
 inline void rotate_tables(Tables &tables, const Closure &closure, double direction = 1) {
-  for (int pair = 0; pair < TABLE_PAIRS; pair++) rotate_pair(&tables, &closure, direction, pair);
+  FOR_EACH_PAIR(k, q) { rotate_pair(&tables, &closure, direction, k, q); }
 }
 
 // Both sides' tables in device memory, in the form of each kind of kernel.

@@ -9,23 +9,24 @@ struct TableArguments {
   ResidentTables *resident;
 };
 
-extern "C" __global__ void BOUNDS(2 * TABLE_PAIRS, 1) sw4ck_convert_tables(TableArguments a) {
-  int side = threadIdx.x / TABLE_PAIRS, pair = threadIdx.x % TABLE_PAIRS;
+extern "C" __global__ void BOUNDS(2 * CLOSURE_PLANES * CLOSURE_REACH, 1)
+    sw4ck_convert_tables(TableArguments a) {
+  int k = threadIdx.x, q = threadIdx.y, side = threadIdx.z;
   ResidentTables &all = *a.resident;
   Closure *closure = &all.closures[side];
   sw4ck_closure given = side == TOP ? a.given[TOP] : a.given[BOTTOM];
-  if (threadIdx.x == 0) {
+  if (k + q + side == 0) {
     all.are_sparse = true;
     all.are_dense = false;
   }
-  if (pair == 0) all.has_short_first_row[side] = true;
+  if (k + q == 0) all.has_short_first_row[side] = true;
   __syncthreads();
   if (!given.acof) return;
-  import_pair(closure, &given, pair);
-  rotate_pair(&all.from_both_ends[side], closure, 1, pair);
-  rotate_pair(&all.marching_down[side], closure, side == TOP ? 1 : -1, pair);
-  if (!is_short_pair(closure, pair)) all.has_short_first_row[side] = false;
-  if (is_sparse_pair(closure, pair)) return;
+  import_pair(closure, &given, k, q);
+  rotate_pair(&all.from_both_ends[side], closure, 1, k, q);
+  rotate_pair(&all.marching_down[side], closure, side == TOP ? 1 : -1, k, q);
+  if (!is_short_pair(closure, k, q)) all.has_short_first_row[side] = false;
+  if (is_sparse_pair(closure, k, q)) return;
   all.are_sparse = false;
   all.are_dense = true;
 }
@@ -35,6 +36,6 @@ size_t sw4ck_resident_bytes() { return sizeof(ResidentTables); }
 const char *sw4ck_make_resident(ResidentTables *resident, const sw4ck_closure *top,
                                 const sw4ck_closure *bottom, void *stream) {
   TableArguments a = {{top ? *top : sw4ck_closure{}, bottom ? *bottom : sw4ck_closure{}}, resident};
-  return error_text(
-      launch(sw4ck_convert_tables, dim3(1), dim3(2 * TABLE_PAIRS), 0, (hipStream_t)stream, a));
+  return error_text(launch(sw4ck_convert_tables, dim3(1), dim3(CLOSURE_PLANES, CLOSURE_REACH, 2), 0,
+                           (hipStream_t)stream, a));
 }

@@ -7,7 +7,7 @@
 // What a source does. Each kind has a loop of its own, without branches.
 struct Kind {
   Zone zone;
-  int side;      // of the closure that it feeds, unless it is centred
+  int side;      // of the closure that it feeds; TOP if it feeds none
   Phase phase;   // among the job's targets
   bool scatters; // it has centred targets in reach
 };
@@ -95,9 +95,8 @@ template <class T> struct Columns : Cursor<T> {
     double j_or_sz = completes && !IS_J_LATE ? j_or_sz_on(target) : 1;
 
     this->await_medium();
-    if (KIND.scatters && !IS_CLOSED && KIND.phase != TRAILING &&
-        (KIND.zone == CENTRED_ZONE || KIND.side == TOP))
-      this->await_u(REACH);
+    // The bottom closure has awaited all the planes that are left.
+    if (!IS_CLOSED && KIND.phase != TRAILING && KIND.side == TOP) this->await_u(REACH);
     read_own_point();
     Vec along_p[5], along_q[5], dp, dq;
     this->read_line(along_p, along_i);

@@ -116,15 +116,16 @@ template <class T, bool ALONG_Q> struct Helper : Cursor<T> {
     return job.has_bottom() && n >= job.end - 2 * REACH ? n : n - REACH;
   }
 
-  // Ends the work on one source, and moves to the next. Gives whether there is one.
+  // Each turn gives one source's fluxes and the next one's stiffnesses. The first has no source
+  // yet.
   DEVICE void help(bool loads_u) {
     take_columns();
-    Loader<T> loader = {.loads_u = loads_u, .room = loads_u ? T::U_SLOTS - 1 : T::MEDIUM_SLOTS - 1};
-    int oldest = -1; // of the last source
-    loader.room += !loads_u;
+    Loader<T> loader = {.loads_u = loads_u, .room = loads_u ? T::U_SLOTS - 1 : T::MEDIUM_SLOTS};
+    int oldest = 0; // as oldest_plane() last gave it
     job = {.end_of_sources = 1};
     ROLLED
     for (unsigned round = 0;;) {
+      bool had_source = round > 0;
       if (ALONG_Q) loader.fill_ring(a, stages);
       if (job.is_target(n)) {
         if (!ALONG_Q) prefetch_target();
@@ -132,17 +133,13 @@ template <class T, bool ALONG_Q> struct Helper : Cursor<T> {
       }
       this->advance();
       if (n == job.end_of_sources) {
-        oldest -= n + 2;
+        int before_ghost = n - oldest;
         if (!start_job(round++)) return mbarrier_arrive_as_warp(&stages.exchanged);
-        oldest += n;
-        if (round == 1) {
-          oldest = oldest_plane();
-          loader.room -= !loads_u;
-        }
+        oldest = n - 2 - before_ghost; // as the new job numbers its planes
       }
       publish_stiffness();
       mbarrier_arrive_as_warp(&stages.exchanged);
-      loader.room += loads_u ? oldest_plane() - oldest : 1;
+      if (had_source) loader.room += loads_u ? oldest_plane() - oldest : 1;
       oldest = oldest_plane();
       mbarrier_wait(&stages.exchanged, this->parity);
     }
