@@ -116,6 +116,8 @@ void define_moves(Actions &actions) {
 
 void define_integers(Actions &actions) {
   VECTOR("v_add_u32", u32, a + b);
+  VECTOR("v_mul_hi_u32_u24", u32, (u64)(a & 0xffffff) * (b & 0xffffff) >> 32);
+  VECTOR("v_mul_hi_i32_i24", u32, signed24(a) * signed24(b) >> 32);
   VECTOR("v_add3_u32", u32, a + b + c);
   VECTOR("v_sub_u32", u32, a - b);
   VECTOR("v_sub_u32_clamp", u32, a < b ? 0 : a - b);
