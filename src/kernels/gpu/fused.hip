@@ -46,16 +46,19 @@ constexpr bool has(std::string_view form, std::string_view word) {
   return form.find(word) != form.npos;
 }
 
+template <class Arguments> POINTWISE int sides_at_once(const Arguments &a) {
+  return a.has_resident_tables ? 2 : Arguments::SIDES;
+}
+
 template <class T, class Design, Reads READS>
 DEVICE void fused_block(const typename Design::Arguments &a) {
   static_assert(sizeof(typename Design::Shared) <= MOST_SHARED_BYTES,
                 "This tile needs more LDS or shared memory than the target has. Make it smaller, "
                 "or read through the cache.");
-  constexpr int SIDES = Design::Arguments::SIDES;
   constexpr bool COPIES_TABLES = Design::Arguments::COPIED_VALUES > 1;
   // A tile's two sides run together, so the planes where they meet are in L2 for both.
-  int slot = blockIdx.x % SIDES;
-  int i = blockIdx.x / SIDES * T::WIDTH, j = (a.first_tile_j + blockIdx.y) * T::HEIGHT;
+  int has_both = sides_at_once(a) - 1, slot = blockIdx.x & has_both;
+  int i = (blockIdx.x >> has_both) * T::WIDTH, j = (a.first_tile_j + blockIdx.y) * T::HEIGHT;
   Segment segment = segment_of(&a.op, a.first_side + slot, blockIdx.z, a.piece_length);
   const auto &source = uncopied(&a)->tables;
   if (source.are_for_another_kernel(a.has_resident_tables)) return;
@@ -63,7 +66,7 @@ DEVICE void fused_block(const typename Design::Arguments &a) {
 
   void *memory = READS >= READS_TENSOR ? with_address_held(shared_memory()) : shared_memory();
   auto &shared = *static_cast<typename Design::Shared *>(memory);
-  const Tables &of_side = (*source.address(a.has_resident_tables))[slot];
+  const Tables &of_side = ((const Tables *)source.address(a.has_resident_tables))[slot];
   const Tables &tables = COPIES_TABLES ? *(const Tables *)shared.tables : of_side;
   Design design = {{a, tables, segment, i, j, segment.direction * (unsigned)a.op.plane}, shared};
   Vec ghost = design.start(a);
@@ -116,16 +119,16 @@ hipError_t launch_fused(typename Design::Arguments &a, const Application *applic
   a.part = application->part;
   a.has_resident_tables = application->resident != nullptr;
   int tiles_i = ceil_div(a.op.nx, T::WIDTH), tiles_j = ceil_div(a.op.ny, T::HEIGHT);
-  a.piece_length = best_piece_length(&a.op, (long)tiles_i * tiles_j * SIDES, (long)units * BLOCKS);
-  for (a.first_side = TOP; a.first_side <= BOTTOM; a.first_side += SIDES) {
-    if (a.has_resident_tables)
-      a.tables.point_at((const Tables(*)[SIDES]) &
-                            application->resident->from_both_ends[a.first_side],
-                        application, T::SPARSE);
+  int sides = sides_at_once(a);
+  a.piece_length = best_piece_length(&a.op, (long)tiles_i * tiles_j * sides, (long)units * BLOCKS);
+  if (a.has_resident_tables)
+    a.tables.point_at((const Tables(*)[SIDES])application->resident->from_both_ends, application,
+                      T::SPARSE);
+  for (a.first_side = TOP; a.first_side <= BOTTOM; a.first_side += sides) {
     for (int slot = 0; slot < SIDES && !a.has_resident_tables; slot++)
       rotate_tables(a.tables.given[slot], application->closures[a.first_side + slot]);
     for (a.first_tile_j = 0; a.first_tile_j < tiles_j; a.first_tile_j += MOST_TILES_J) {
-      dim3 grid(tiles_i * SIDES, min_int(tiles_j - a.first_tile_j, MOST_TILES_J),
+      dim3 grid(tiles_i * sides, min_int(tiles_j - a.first_tile_j, MOST_TILES_J),
                 ceil_div(planes_of_longer_side(&a.op), a.piece_length));
       RETURN_ON_ERROR(launch(KERNEL, grid, dim3(T::THREADS), SHARED_BYTES,
                              (hipStream_t)application->stream, a));

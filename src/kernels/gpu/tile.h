@@ -17,9 +17,9 @@ struct FusedArguments {
   unsigned first_side : 2, has_resident_tables : 1; // the arguments have no byte to spare
 };
 
-// AMD's arguments have room for one side's tables, so each side is a launch of its own, and the
-// scalar cache feeds the tables in without using VGPRs. On NVIDIA both sides fit, but overflow the
-// constant cache, so a block copies its own to shared memory.
+// AMD's arguments have room for one side's tables, so unless those are resident each side is a
+// launch of its own. The scalar cache feeds the tables in without using VGPRs. On NVIDIA both sides
+// fit, but overflow the constant cache, so a block copies its own to shared memory.
 template <bool AS_ON_NVIDIA> struct WithTables {
   static constexpr int SIDES = AS_ON_NVIDIA ? 2 : 1;
   static constexpr int COPIED_VALUES = AS_ON_NVIDIA ? sizeof(Tables) / sizeof(double) : 1;
