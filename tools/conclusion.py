@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any, NamedTuple
 
-from figures import new_figure
+from figures import new_figure, put_legend_below
 from kernels import kernels_shown, launches_of, short_names, spills_anything
 from page import element, picture, section
 from reports import Report, Stored
@@ -54,7 +54,7 @@ def contests_of(runs: list[Stored], sweeps: list[Stored]) -> list[Contest]:
             others = {"varied": [key for key in report["varied"] if key not in keys]}
             floor = row["stream_ms"] if row["points_per_second"] else None
             entry = Entry(row_name(others, row), row["median_ms"], floor, row.get("kernels") or [])
-            groups[str(sweep.path), f"In the sweep {sweep.name}{where}"].append(entry)
+            groups[str(sweep.path), f"In the sweep “{sweep.name}”{where}"].append(entry)
     contests = [
         Contest(problem, sorted(entries, key=lambda entry: entry.ms))
         for (_, problem), entries in groups.items()
@@ -103,7 +103,7 @@ def conclusion(contests: list[Contest], files: list[Stored]) -> str:
 
 
 def draw_spills(entries: list[Entry], unit: str) -> Any:
-    figure = new_figure(9, 3.6)
+    figure = new_figure(9, 4 + len(entries) / 16)
     axes = figure.subplots()
     for number, entry in enumerate(entries):
         spills = sum(launch["resources"]["spills"] for launch in entry.launches)
@@ -112,7 +112,7 @@ def draw_spills(entries: list[Entry], unit: str) -> Any:
     axes.set(xlabel=f"{label}, over all launches", ylabel="time of one application (ms)")
     axes.set_ylim(0, 1.1 * entries[-1].ms)
     axes.grid(alpha=0.25)
-    figure.legend(loc="outside right upper", fontsize="small", ncols=1 + len(entries) // 17)
+    put_legend_below(figure, axes, 4)
     return figure
 
 

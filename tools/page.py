@@ -11,7 +11,7 @@ h2 { margin-top: 2em; border-bottom: 1px solid #bbb }
 table { border-collapse: collapse; margin: 1em 0 }
 th, td { padding: .25em .7em; text-align: left; border-bottom: 1px solid #ddd }
 td { overflow-wrap: break-word; max-width: 32em }
-td[title] { overflow-wrap: anywhere; min-width: 14em }
+td[title] { overflow-wrap: anywhere; min-width: 19em }
 p { overflow-wrap: anywhere }
 td.number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums }
 h3 { overflow-wrap: anywhere }

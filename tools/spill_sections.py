@@ -14,8 +14,10 @@ def chips_of(build: Stored) -> set[str]:
     return {(row.get("arch") or "").split(":")[0] for row in build.report["resources"]}
 
 
-def may_share_chips(old: Stored, new: Stored) -> bool:
-    """A compiler's log may name none."""
+def are_comparable(old: Stored, new: Stored) -> bool:
+    """Reports of one kind, for the same chips. A compiler's log may name none."""
+    if any((field in old.report) != (field in new.report) for field in ("timing", "lines")):
+        return False
     return bool(chips_of(old) & chips_of(new)) or "" in chips_of(old) | chips_of(new)
 
 
@@ -51,12 +53,13 @@ def kernel_table(title: str, kernels: list[Report], lists_all: bool) -> list[str
     ]
     listed = [row for row in kernels if lists_all or spills_anything(row)]
     names = short_names(row["kernel"] for row in listed)
+    used = {field for field in SPILL_FIELDS if any(row.get(field) for row in listed)}
     advice = dict.fromkeys(row["advice"] for row in listed if row.get("advice"))
     notes = {text: f"Note {number}" for number, text in enumerate(advice, 1)}
     rows = [
         [row.get("arch"), Short(names[row["kernel"]], row["kernel"])]
         + [row.get(field) for field in ("registers", "occupancy", "spills", "spill_unit")]
-        + [row.get(field) or None for field in SPILL_FIELDS[1:]]
+        + [row.get(field) if field in used else None for field in SPILL_FIELDS[1:]]
         + ["yes" if row.get("for_study") else "", notes.get(row.get("advice"))]
         for row in listed
     ]
@@ -78,9 +81,9 @@ def spills(files: list[Stored], program: str | None) -> str:
             parts += kernel_table(f"The kernels of {file.name}", rows, False)
         parts += [element("p", f"Not read: {doubt}") for doubt in file.report.get("doubts") or []]
     for index, build in enumerate(builds):
-        earlier = [old for old in builds[:index] if may_share_chips(old, build)]
+        earlier = [old for old in builds[:index] if are_comparable(old, build)]
         parts += spill_changes(earlier[-1], build, program) if earlier else []
-    explanation = "Each build is compared with the last one before it for the same GPUs."
+    explanation = "Each build is compared with the last one before it, of its kind and its GPUs."
     return section("Registers and spills", explanation, parts)
 
 

@@ -17,13 +17,13 @@ __global__ void __launch_bounds__(THREADS, BOUND) interior(Operands op, Span pla
 }
 
 template <int SIDE, int BOUND>
-__global__ void __launch_bounds__(THREADS, BOUND) boundary(Operands op, Closure closure) {
+__global__ void __launch_bounds__(THREADS, BOUND) boundary(Operands op, const Closure *closure) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   int j = blockIdx.y * blockDim.y + threadIdx.y;
   int depth = blockIdx.z * blockDim.z + threadIdx.z;
   int k = SIDE == TOP ? depth : op.nz - 1 - depth;
   if (i >= op.nx || j >= op.ny) return;
-  Vec terms = classic_terms(site_at(&op, &closure, SIDE, i, j, k), true);
+  Vec terms = classic_terms(site_at(&op, closure, SIDE, i, j, k), true);
   update_point(&op, offset_of(&op, i, j, k), terms, 1);
 }
 
@@ -46,7 +46,8 @@ template <int SIDE, int BOUND> const char *launch_boundary(const Application *ap
   dim3 blocks = blocks_for(op, CLOSURE_PLANES), threads(WIDTH, HEIGHT, DEPTH);
   if (op.closed[SIDE])
     hipLaunchKernelGGL(HIP_KERNEL_NAME(boundary<SIDE, BOUND>), blocks, threads, 0,
-                       (hipStream_t)application->stream, op, application->closures[SIDE]);
+                       (hipStream_t)application->stream, op,
+                       &application->resident->closures[SIDE]);
   return nullptr;
 }
 

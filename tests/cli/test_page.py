@@ -2,6 +2,7 @@
 
 import copy
 import csv
+import html
 import json
 import re
 import shutil
@@ -38,10 +39,10 @@ def study():
     return [*sorted(Path().glob("*.json")), DATA / "report-schema-1.json"]
 
 
-def tables_by_heading(html):
+def tables_by_heading(page):
     return {
         heading: [re.findall("<td.*?>(.*?)</td>", row) for row in body.split("<tr>")[2:]]
-        for heading, body in re.findall(r"<h[23]>([^<]*)</h[23]>(.*?)(?=<h[23]>|\Z)", html, re.S)
+        for heading, body in re.findall(r"<h[23]>([^<]*)</h[23]>(.*?)(?=<h[23]>|\Z)", page, re.S)
     }
 
 
@@ -63,6 +64,30 @@ def test_the_page_in_a_browser(study):
     efficiency = {name[:4]: rows[-1][-1] for name, rows in tables.items() if "scaling:" in name}
     assert efficiency == {"Stro": "50", "Weak": "75"}
     assert tables["From built to rebuilt"][0][2:] == ["spills", "0", "507", "WORSE"]
+
+
+def test_the_page_opens_with_a_conclusion_and_leaves_out_what_did_not_run():
+    run = report(write_deck())
+    run["timing"]["stream_ms"] = 1
+    long_name = "void forall<Tag<1>, outer(int, double*)::{lambda(int)#1}>(Tag<1>, int)"
+    unit = {"arch": "gfx906", "registers": 64, "spill_unit": "VGPRs"}
+    spilling = unit | {"kernel": long_name, "spills": 9, "cause": "launch_bound", "advice": "Less."}
+    clean, idle = (unit | {"kernel": name, "spills": 0} for name in ("clean", "idle"))
+    run["resources"] = [spilling, clean, idle | {"spills": 5}]
+    for name, ms, row in (("tight", 6, spilling), ("loose", 2, clean), ("other", 3, clean)):
+        run["timing"]["kernels"][0]["resources"] = row
+        store(name, run, ms)
+    tool("report", "tight.json", "loose.json", "other.json", "-o", "page.html")
+    text = Path("page.html").read_text()
+    opening = html.unescape(text[: text.index("<h2>")])
+    assert re.search(r"Made on \d{4}-\d\d-\d\d from 3 report", opening)
+    assert "the fastest is loose, at 2 ms. It is 1.50 times as fast as the next, other" in opening
+    assert "3.00 times the slowest, tight. It takes 2.00 times as long as the memory" in opening
+    assert (
+        "1 spill or use scratch. forall<Tag<1>, {lambda#1}> does so because the launch" in opening
+    )
+    assert 'alt="Spills against time"' in text and "Note 1. Less." in text
+    assert ">idle<" not in text and "SGPR spills" not in text
 
 
 def test_compare_takes_any_mix_and_judges_within_a_problem(study):
