@@ -2,6 +2,7 @@
 // that `sweep` can vary. Copy this folder, and name the copy in SW4CK_USER_KERNELS.
 #include <hip/hip_runtime.h>
 
+#include "kernels/gpu/tables.h"
 #include "kernels/user.h"
 
 constexpr int WIDTH = 32, HEIGHT = 4, DEPTH = 2, THREADS = WIDTH * HEIGHT * DEPTH;

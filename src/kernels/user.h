@@ -7,7 +7,7 @@
 #include "stencil/classic.h"
 
 #ifdef ON_GPU
-#include "kernels/gpu/tables.h"
+#include "kernels/gpu/primitives.h"
 #define USER_KERNEL_LIST(name) KERNEL_LIST(user_gpu_##name)
 #define USER_STAGE_NAME(name) "sw4ck_" #name
 #define USER_BACK_END(...) .on_gpu = true, .shape = {__VA_ARGS__}

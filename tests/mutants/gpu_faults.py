@@ -91,7 +91,7 @@ def plant(source: Path, out: Path) -> None:
         texts[PIPELINE],
     )
     (out / "kernels/gpu/pipeline").mkdir(parents=True, exist_ok=True)
-    for file in (LAUNCH, PIPELINE):
+    for file in (LAUNCH, PIPELINE, "tables.hip"):
         texts[file] = '#include "gpu_switch.h"\n' + texts[file]
     for file, text in texts.items():
         (out / "kernels/gpu" / file).write_text(text)

@@ -142,15 +142,18 @@ void call_damping(DampedGrid grid) {
   EW solver;
   for (int order : {4, 6}) {
     if (grid.rows <= order) continue;
-    auto curvilinear = order == 4 ? &EW::addsgd4c_ci : &EW::addsgd6c_ci;
-    auto cartesian = order == 4 ? &EW::addsgd4_ci : &EW::addsgd6_ci;
+#define CURVILINEAR_DAMPING                                                                        \
+  FIELDS_OF(up), strength[0], strength[1], stretch[0], stretch[1], jac, taper[0], taper[1],        \
+      grid.coefficient
+#define CARTESIAN_DAMPING                                                                          \
+  FIELDS_OF(up), strength[0], strength[1], strength[2], stretch[0], stretch[1], stretch[2],        \
+      taper[0], taper[1], taper[2], grid.coefficient
     print_call(grid.name, order, 'c', all, [&](double *up) {
-      (solver.*curvilinear)(FIELDS_OF(up), strength[0], strength[1], stretch[0], stretch[1], jac,
-                            taper[0], taper[1], grid.coefficient);
+      order == 4 ? solver.addsgd4c_ci(CURVILINEAR_DAMPING)
+                 : solver.addsgd6c_ci(CURVILINEAR_DAMPING);
     });
     print_call(grid.name, order, 'f', all, [&](double *up) {
-      (solver.*cartesian)(FIELDS_OF(up), strength[0], strength[1], strength[2], stretch[0],
-                          stretch[1], stretch[2], taper[0], taper[1], taper[2], grid.coefficient);
+      order == 4 ? solver.addsgd4_ci(CARTESIAN_DAMPING) : solver.addsgd6_ci(CARTESIAN_DAMPING);
     });
   }
 }

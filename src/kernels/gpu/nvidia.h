@@ -34,7 +34,8 @@ DEVICE void add_in_cache(double *to, double change) {
 
 // The threads of a block copy a kernel's argument together.
 template <int THREADS, class Value> DEVICE void copy_argument(Value *to, const Value *argument) {
-  constexpr int COUNT = sizeof(Value) / (sizeof(double)), ROUNDS = (COUNT + THREADS - 1) / THREADS;
+  constexpr int BYTES = sizeof(Value);
+  constexpr int COUNT = BYTES / sizeof(double), ROUNDS = (COUNT + THREADS - 1) / THREADS;
   const double *from = (const double *)argument;
   ON_NVIDIA(asm("" : "+l"(from)), ); // hides that it is constant memory, which serves one at a time
   double values[ROUNDS];

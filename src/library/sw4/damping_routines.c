@@ -31,7 +31,7 @@ static bool serve(Call *call, sw4ck_bounds stored, Damping d) {
   d.previous += first;
   d.density += first;
   if (d.jacobian) d.jacobian += first;
-  for (DampingProfile *p = d.profiles; p < d.profiles + (d.jacobian ? 2 : 3); p++)
+  for (DampingProfile *p = d.profiles; p < d.profiles + 3 && p->strength; p++)
     *p = (DampingProfile){p->strength + d.reach, p->stretch + d.reach, p->taper + d.reach};
   if (sw4ck_launch(kernel, &(Application){.damping = &d})) sw4ck_require(call, SW4CK_DEVICE_ERROR);
   return needs_own;

@@ -2,7 +2,6 @@
 #include "library/sw4/branch.h"
 #include "library/sw4/kept_space.h"
 #include <math.h>
-#include <string.h>
 
 // SW4's `onesided` has an entry for each of the six sides.
 enum { TOP_ENTRY = 4, BOTTOM_ENTRY = 5 };
@@ -79,8 +78,9 @@ static bool is_unstretched(const Request *r, int side, const double *ones) {
   if (!(side == TOP ? p->top : p->bottom) || r->stretch_z == ones) return true;
   if (sw4ck_branch.is_on_gpu) return false;
   int first = side == TOP ? p->computed.first[2] : p->computed.last[2] - CLOSURE_REACH + 1;
-  return memcmp(r->stretch_z + (first - p->stored.first[2]), ones, sizeof(double[CLOSURE_REACH])) ==
-         0;
+  for (int k = first; k < first + CLOSURE_REACH; k++)
+    if (r->stretch_z[k - p->stored.first[2]] != 1) return false;
+  return true;
 }
 
 // SW4 leaves strz out of a closure's rows, but not out of the centred rows that read the same
