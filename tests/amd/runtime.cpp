@@ -125,12 +125,15 @@ hipError_t hipMemset(void *to, int value, size_t bytes) {
 
 // The two halves of a launch with <<<>>>.
 // NOLINTBEGIN(bugprone-reserved-identifier)
-static std::tuple<dim3, dim3, size_t, hipStream_t> configuration;
+static auto &configuration() {
+  static std::tuple<dim3, dim3, size_t, hipStream_t> pushed;
+  return pushed;
+}
 hipError_t __hipPushCallConfiguration(dim3 grid, dim3 block, size_t lds, hipStream_t stream) {
-  return give(&configuration, {grid, block, lds, stream});
+  return give(&configuration(), {grid, block, lds, stream});
 }
 hipError_t __hipPopCallConfiguration(dim3 *grid, dim3 *block, size_t *lds, hipStream_t *stream) {
-  std::tie(*grid, *block, *lds, *stream) = configuration;
+  std::tie(*grid, *block, *lds, *stream) = configuration();
   return hipSuccess;
 }
 // NOLINTEND(bugprone-reserved-identifier)
