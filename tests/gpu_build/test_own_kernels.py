@@ -10,7 +10,9 @@ pytestmark = pytest.mark.skipif(
 
 
 def test_each_launch_of_each_version_has_its_registers():
-    rows = [row for row in ROWS if row["variant"] == "split" and row["arch"] == ROWS[0]["arch"]]
+    # On gfx1100 the sample fits the tightest bound, so that one would show no difference.
+    bounded = ("gfx906", "sm_90")
+    rows = [row for row in ROWS if row["variant"] == "split" and row["arch"] in bounded]
     assert len(rows) == 9
     loose, tight = (
         next(row for row in rows if f"interior<{bound}>" in row["kernel"]) for bound in (1, 4)
