@@ -1,14 +1,13 @@
 """The adapter for SW4, linked by its installed flags into a stand-in for SW4."""
 
 import re
-import shlex
 from pathlib import Path
 
 import pytest
 from running import BUILD, ROOT, execute
+from sw4_linking import SOURCES, installed_link_flags
 from sw4_values import assert_values_of_sw4
 
-SOURCES = sorted((ROOT / "tests/sw4_stand_in").glob("*.cpp"))
 GPU_STAND_IN = BUILD / "tests/sw4-gpu-emulated"
 ACTIVE = r"sw4ck: the adapter is active, with \w+ kernels and {} thread\(s\) a rank\n"
 
@@ -16,9 +15,7 @@ ACTIVE = r"sw4ck: the adapter is active, with \w+ kernels and {} thread\(s\) a r
 @pytest.fixture(scope="module")
 def link(tmp_path_factory):
     folder = tmp_path_factory.mktemp("adapter")
-    execute("cmake", "--install", BUILD, "--prefix", folder)
-    env = {"PKG_CONFIG_PATH": next(folder.rglob("sw4ck-sw4.pc")).parent}
-    flags = shlex.split(execute("pkg-config", "--libs", "sw4ck-sw4", env=env).stdout)
+    flags = installed_link_flags("sw4ck-sw4", folder)
     return lambda *words, code=0: execute("c++", *words, *flags, code=code)
 
 

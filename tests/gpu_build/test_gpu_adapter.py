@@ -1,21 +1,16 @@
 """The GPU branch's adapter, linked by its installed flags. AMD code is executed in software."""
 
-import shlex
-
 import pytest
-from running import BUILD, ROOT, execute
+from running import ROOT, execute
 from software import LAUNCHER, on_each_architecture
+from sw4_linking import SOURCES, installed_link_flags
 from sw4_values import assert_values_of_sw4
-
-SOURCES = sorted((ROOT / "tests/sw4_stand_in").glob("*.cpp"))
 
 
 @pytest.fixture(scope="module")
 def link(tmp_path_factory):
     folder = tmp_path_factory.mktemp("adapter")
-    execute("cmake", "--install", BUILD, "--prefix", folder)
-    env = {"PKG_CONFIG_PATH": next(folder.rglob("sw4ck-sw4-gpu.pc")).parent}
-    flags = shlex.split(execute("pkg-config", "--libs", "sw4ck-sw4-gpu", env=env).stdout)
+    flags = installed_link_flags("sw4ck-sw4-gpu", folder)
 
     def linked(name, *options):
         execute(
