@@ -16,7 +16,8 @@ C_LINKAGE const Branch sw4ck_branch;
 // Before the first call. It may print that the adapter is active.
 C_LINKAGE void sw4ck_start_branch(bool prints);
 
-// Memory where SW4's arrays are, or NULL.
+// Memory where SW4's arrays are, or NULL. `bytes` is a multiple of its alignment.
+enum { ALIGNMENT_BYTES = 64 };
 C_LINKAGE void *sw4ck_allocate_beside_arrays(size_t bytes);
 C_LINKAGE void sw4ck_free_beside_arrays(void *memory);
 

@@ -9,11 +9,10 @@ static thread_local struct {
 } kept[KEPT_SPACES];
 
 double *sw4ck_kept_space(KeptSpace space, size_t bytes) {
-  enum { LINE = 64 };
   if (bytes <= kept[space].bytes) return kept[space].memory;
   bool is_view = space >= FIRST_VIEW;
   (is_view ? free : sw4ck_free_beside_arrays)(kept[space].memory);
-  kept[space].bytes = (bytes + LINE - 1) / LINE * LINE;
+  kept[space].bytes = (bytes + ALIGNMENT_BYTES - 1) / ALIGNMENT_BYTES * ALIGNMENT_BYTES;
   kept[space].memory = (is_view ? malloc : sw4ck_allocate_beside_arrays)(kept[space].bytes);
   if (!kept[space].memory) sw4ck_stop_run("the adapter for SW4", SW4CK_OUT_OF_MEMORY);
   return kept[space].memory;

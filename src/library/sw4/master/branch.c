@@ -43,10 +43,7 @@ void sw4ck_start_branch(bool prints) {
             sw4ck_cpu_loops()->instructions, omp_get_max_threads());
 }
 
-void *sw4ck_allocate_beside_arrays(size_t bytes) {
-  enum { LINE = 64 };
-  return aligned_alloc(LINE, bytes);
-}
+void *sw4ck_allocate_beside_arrays(size_t bytes) { return aligned_alloc(ALIGNMENT_BYTES, bytes); }
 
 void sw4ck_free_beside_arrays(void *memory) { free(memory); }
 
