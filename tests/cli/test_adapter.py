@@ -94,7 +94,7 @@ def test_the_check_sees_that_the_stand_ins_compute_nothing(stand_in, on_gpu):
     damping = [(7, 1), (7, 1), (6, 1), (6, 1)]
     updates = [(7, 0), (7, 0), (7, 0), (7, 2), (7, 2), (7, 0)]
     assert [(int(ours), int(left)) for ours, _, left in tallies] == operators + damping + updates
-    assert all(float(worst) > 0.001 for _, worst, _ in tallies)
+    assert all(float(worst) > 0.01 for _, worst, _ in tallies)
 
 
 def test_an_error_stops_the_run_with_a_message(stand_in):
